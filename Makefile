@@ -1,0 +1,41 @@
+PYTHON ?= python3
+PORT ?= 8080
+BIN := .venv/bin
+
+export AWS_EC2_METADATA_DISABLED := true
+export SAM_CLI_TELEMETRY := 0
+
+.PHONY: run test lint lock build
+
+run: .venv/installed  ## Start the stack, run the example agent, and leave the server up.
+	@$(BIN)/python examples/first_run.py --port $(PORT)
+
+test: lint  ## Lint, types and tests.
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+
+build: .venv-sam/installed  ## Check the template, and build the functions and layers.
+	.venv-sam/bin/sam validate --lint --region us-east-1
+	PATH="$(CURDIR)/.venv-sam/bin:$$PATH" sam build
+
+lock: .venv/installed  ## Pin what pyproject.toml asks for.
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--extra local --group dev pyproject.toml --output-file requirements.txt
+
+.venv/installed: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Toolroll needs Python 3.11 or later.")'
+	@echo "Installing into .venv (once, about a minute)..."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --no-deps --requirement requirements.txt --editable .
+	@touch $@
+
+# Apart, because the SAM CLI pins other versions of our own dependencies.
+.venv-sam/installed:
+	$(PYTHON) -m venv .venv-sam
+	.venv-sam/bin/pip install --quiet aws-sam-cli
+	@touch $@

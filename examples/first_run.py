@@ -1,0 +1,115 @@
+"""What `make run` does: start the stack, store an agent, ask it a question, and leave the server up.
+
+Everything after the start is plain HTTP, as any client would do it.
+"""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+import httpx2
+import orders_service
+import yaml
+
+HERE = Path(__file__).parent
+
+
+def wait_until_ready(server: subprocess.Popen[bytes], credentials: Path, started: float) -> dict[str, str]:
+    while not (credentials.exists() and credentials.stat().st_mtime >= started):
+        if server.poll() is not None:
+            sys.exit(server.returncode)
+        time.sleep(0.1)
+    return dict(json.loads(credentials.read_text()))
+
+
+def checked(response: httpx2.Response) -> httpx2.Response:
+    if response.is_error:
+        problem = json.loads(response.read())
+        raise click.ClickException(f"{problem['detail']} {problem['remedy']}")
+    return response
+
+
+def store(api: httpx2.Client, agent: dict[str, Any]) -> str:
+    """Create the agent, or update the one from an earlier run."""
+    listed = checked(api.get("/v1/agents", params={"q": agent["name"]})).json()["items"]
+    earlier = next((each["id"] for each in listed if each["name"] == agent["name"]), None)
+    stored = api.put(f"/v1/agents/{earlier}", json=agent) if earlier else api.post("/v1/agents", json=agent)
+    return str(checked(stored).json()["id"])
+
+
+def ask(api: httpx2.Client, agent: str, question: str) -> None:
+    click.secho(f"\n> {question}", bold=True)
+    with api.stream(
+        "POST", "/v1/runs", json={"input": question, "agents": [agent], "stream": True}
+    ) as stream:
+        for sent in httpx2.EventSource(checked(stream)):
+            event = json.loads(sent.data)
+            match event["type"]:
+                case "text_delta":
+                    click.echo(event["text"], nl=False)
+                case "tool_running":
+                    phase(event, f"{event['tool']} {json.dumps(event['arguments'])}")
+                case "tool_finished":
+                    phase(event, event["output"])
+                case "completed" | "failed":
+                    run, usage = event["run"], event["run"]["usage"]
+                    tokens = f"{usage['input_tokens']} tokens in, {usage['output_tokens']} out"
+                    cost = f"{tokens}, {usage['cost_usd']} USD at the rates of {run['model']}"
+                    click.echo()
+                    phase(event, run["error"]["message"] if run["error"] else cost)
+                case _:
+                    phase(event)
+
+
+def phase(event: dict[str, Any], detail: str = "") -> None:
+    click.secho(f"  {event['type']:<18}{detail}".rstrip(), dim=True)
+
+
+@click.command()
+@click.option("--port", default=8080)
+@click.option("--data", type=Path, default=Path(".toolroll"))
+def main(port: int, data: Path) -> None:
+    orders = orders_service.start()
+    agent = yaml.safe_load((HERE / "order-desk.yaml").read_text().replace("127.0.0.1:8081", orders))
+    # Tools may not reach a private address unless it is listed.
+    allowed = {"TOOLROLL_ALLOW_HOSTS": f"{orders},{os.environ.get('TOOLROLL_ALLOW_HOSTS', '')}"}
+    command = [
+        str(Path(sys.executable).with_name("toolroll")),
+        "dev",
+        "--port",
+        str(port),
+        "--data",
+        str(data),
+    ]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    started, server = time.time(), subprocess.Popen(command, env=os.environ | allowed)
+    try:
+        credentials = wait_until_ready(server, data / "credentials.json", started)
+        url, authorization = credentials["url"], f"Bearer {credentials['api_key']}"
+        headers = {"Authorization": authorization}
+        with httpx2.Client(base_url=url, headers=headers, timeout=300, trust_env=False) as api:
+            id = store(api, agent)
+            ask(api, id, agent["suggestions"][0])
+        body = json.dumps({"input": "What is the status of order 1043?", "agents": [id]})
+        click.echo(
+            f"\nThe server is still up at {url}. In another terminal, try:\n\n"
+            f"curl {url}/v1/runs -H 'Authorization: {authorization}' "
+            f"-H 'Content-Type: application/json' -d {shlex.quote(body)}\n"
+        )
+        server.wait()
+    except KeyboardInterrupt:
+        pass
+    finally:
+        server.terminate()
+        server.wait()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,6 @@
+"""Read one record of any collection."""
+
+from toolroll.api.app import lambda_handler
+from toolroll.api.collections import for_every_collection, getting
+
+handler = lambda_handler(for_every_collection(getting))

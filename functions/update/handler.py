@@ -1,0 +1,6 @@
+"""Change or replace a record of any collection."""
+
+from toolroll.api.app import lambda_handler
+from toolroll.api.collections import changing, for_every_collection, replacing
+
+handler = lambda_handler(for_every_collection(changing, replacing))

@@ -1,0 +1,1 @@
+"""Toolroll: AI agents that you can audit by reading."""

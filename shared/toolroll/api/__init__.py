@@ -1,0 +1,1 @@
+"""HTTP: FastAPI routers over the operations."""

@@ -1,0 +1,53 @@
+"""The routes that describe the deployment itself. They hold no project's data, and need no key."""
+
+from datetime import date
+from typing import Any
+
+from toolroll.api.app import new_router
+from toolroll.documents.base import Document, Money, now
+from toolroll.documents.catalog import Kind, catalog
+from toolroll.documents.paging import Page
+
+router = new_router("about")
+
+
+class ModelListing(Document):
+    code: str
+    name: str
+    kind: Kind
+    default: bool
+    provider_id: str
+    input_usd_per_million: Money
+    output_usd_per_million: Money
+    shutdown: date | None
+    successor: str | None
+    aliases: list[str]
+
+
+@router.get("/health")
+async def get_health() -> dict[str, str]:
+    return {"status": "ok"}
+
+
+@router.get("/v1/models")
+def list_models() -> Page[ModelListing]:
+    """The catalog. `provider_id` is what each code sends today."""
+    listings = [
+        ModelListing(
+            **model.model_dump(include={"code", "name", "kind", "shutdown", "successor"}),
+            default=model.code == catalog().cheapest(),
+            provider_id=model.sends(now().date()),
+            input_usd_per_million=model.price.input,
+            output_usd_per_million=model.price.output,
+            aliases=[alias for alias, code in catalog().redirects.items() if code == model.code],
+        )
+        for model in catalog().models
+    ]
+    return Page(items=listings)
+
+
+@router.get("/openapi.json")
+def get_openapi() -> dict[str, Any]:
+    from toolroll.api.openapi import document  # It imports every router, which /health should not wait for.
+
+    return document()

@@ -1,0 +1,55 @@
+"""The routes of projects, which take the admin key, and of a project's keys."""
+
+from fastapi import Depends
+
+from toolroll.api.app import new_router
+from toolroll.api.requests import AdminReceipt, CallerOf, PagingOf, PathId, ReceiptOf, require_admin
+from toolroll.documents.access import (
+    ApiKey,
+    KeyInput,
+    NewKey,
+    NewProject,
+    Project,
+    ProjectChange,
+    ProjectInput,
+)
+from toolroll.documents.paging import Page
+from toolroll.records import access
+
+router = new_router("access")
+_admin = [Depends(require_admin)]
+
+
+@router.post("/v1/projects", status_code=201, dependencies=_admin)
+def create_project(given: ProjectInput, receipt: AdminReceipt) -> NewProject:
+    return access.create_project(given, receipt)
+
+
+@router.get("/v1/projects", dependencies=_admin)
+def list_projects(paging: PagingOf) -> Page[Project]:
+    return access.list_projects(paging)
+
+
+@router.get("/v1/projects/{id}", dependencies=_admin)
+def get_project(id: PathId) -> Project:
+    return access.get_project(id)
+
+
+@router.patch("/v1/projects/{id}", dependencies=_admin)
+def update_project(id: PathId, change: ProjectChange) -> Project:
+    return access.change_project(id, change)
+
+
+@router.post("/v1/keys", status_code=201)
+def create_key(caller: CallerOf, given: KeyInput, receipt: ReceiptOf) -> NewKey:
+    return access.create_key(caller, given, receipt)
+
+
+@router.get("/v1/keys")
+def list_keys(caller: CallerOf, paging: PagingOf) -> Page[ApiKey]:
+    return access.list_keys(caller, paging)
+
+
+@router.delete("/v1/keys/{id}", status_code=204)
+def revoke_key(caller: CallerOf, id: PathId) -> None:
+    access.revoke_key(caller, id)

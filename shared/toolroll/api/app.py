@@ -1,0 +1,38 @@
+"""Routers into an application, and an application into a Lambda handler."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter, FastAPI
+from mangum import Mangum
+from starlette.exceptions import HTTPException
+
+from toolroll.api import problems
+from toolroll.api.bodies import StrictRoute
+
+
+def new_router(tag: str | None = None) -> APIRouter:
+    return APIRouter(
+        tags=[tag] if tag else None,
+        route_class=StrictRoute,
+        generate_unique_id_function=lambda route: route.name,
+    )
+
+
+def application(*routers: APIRouter) -> FastAPI:
+    app = FastAPI(
+        title="Toolroll",
+        version="1",
+        openapi_url=None,
+        redirect_slashes=False,
+        separate_input_output_schemas=False,
+        exception_handlers={HTTPException: problems.handle},
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    for router in routers:
+        app.include_router(router)
+    return app
+
+
+def lambda_handler(*routers: APIRouter) -> Callable[[Any, Any], dict[str, Any]]:
+    return Mangum(application(*routers), lifespan="off", text_mime_types=["json", "text/"])

@@ -1,0 +1,58 @@
+"""Reading a request's body: capped, parsed strictly, and refused in words that say where it went wrong."""
+
+import json
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
+from pydantic_core import from_json
+
+from toolroll.api import problems
+from toolroll.documents import limits
+from toolroll.documents.problems import Problem
+
+
+async def read_capped(request: Request, max_bytes: int) -> bytes:
+    detail = f"The request is over the limit of {max_bytes:,} bytes."
+    body = bytearray()
+    async for chunk in request.stream():
+        if len(body := body + chunk) > max_bytes:
+            raise Problem(413, detail, "Send less at a time.", field="body")
+    return bytes(body)
+
+
+class _Parsed(Request):
+    def __init__(self, request: Request, raw: bytes, parsed: Any) -> None:
+        super().__init__(request.scope, request.receive)
+        self._body, self._json = raw, parsed
+
+
+class StrictRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handler = super().get_route_handler()
+
+        async def handle(request: Request) -> Response:
+            try:
+                if self.body_field:
+                    raw = await read_capped(request, limits.BODY_BYTES)
+                    request = _Parsed(request, raw, _parse(raw, request.headers.get("content-type", "")))
+                return await handler(request)
+            except Exception as error:
+                return await problems.handle(request, error)
+
+        return handle
+
+
+def _parse(raw: bytes, content_type: str) -> Any:
+    if not raw:
+        raise Problem(422, "The request has no body.", "Send a JSON object.", field="body")
+    media_type = content_type.partition(";")[0].strip().lower()
+    if media_type not in ("application/json", "application/merge-patch+json"):
+        remedy = "Send the header Content-Type: application/json."
+        raise Problem(415, "The body must be JSON.", remedy, field="Content-Type")
+    try:
+        # Unlike json.loads, this refuses NaN, half a surrogate pair and endless nesting.
+        return from_json(raw.decode(json.detect_encoding(raw)), allow_inf_nan=False)
+    except ValueError as error:
+        raise Problem(400, f"Not valid JSON: {error}.", "Correct it at that place.", field="body") from None

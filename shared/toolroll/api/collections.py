@@ -1,0 +1,106 @@
+"""The routes of the five collections. Each verb has a router, and a Lambda, of its own."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field, create_model
+
+from toolroll.api.app import new_router
+from toolroll.api.requests import CallerOf, IfMatch, PagingOf, PathId, ReceiptOf
+from toolroll.documents import limits
+from toolroll.documents.collections import COLLECTIONS, Collection, Record
+from toolroll.documents.messages import Message
+from toolroll.documents.paging import Page
+from toolroll.records import verbs
+
+Verb = Callable[[APIRouter, Collection[Any]], None]
+
+
+def for_every_collection(*each: Verb) -> APIRouter:
+    router = new_router()
+    for collection in COLLECTIONS:
+        for verb in each:
+            verb(router, collection)
+    return router
+
+
+def listing(router: APIRouter, of: Collection[Any]) -> None:
+    page: Any = Page.__class_getitem__(of.record)
+
+    @router.get(f"/v1/{of.name}", name=f"list_{of.name}", tags=[of.name], response_model=page)
+    def _(
+        caller: CallerOf,
+        paging: PagingOf,
+        q: Annotated[str, Query(max_length=limits.NAME_CHARS, description="Part of the name.")] = "",
+    ) -> Any:
+        """Newest first."""
+        return verbs.list_records(caller, of, paging, q)
+
+
+def getting(router: APIRouter, of: Collection[Any]) -> None:
+    @router.get(_path(of), **_about("get", of))
+    def _(caller: CallerOf, id: PathId, response: Response) -> Any:
+        return tagged(response, verbs.get_record(caller, of, id))
+
+
+def creating(router: APIRouter, of: Collection[Any]) -> None:
+    @router.post(f"/v1/{of.name}", status_code=201, **_about("create", of))
+    def _(caller: CallerOf, fields: of.fields, receipt: ReceiptOf, response: Response) -> Any:  # type: ignore[name-defined]
+        return tagged(response, verbs.create_record(caller, of, fields, receipt))
+
+
+def changing(router: APIRouter, of: Collection[Any]) -> None:
+    change = _any_of_the_fields(of)
+
+    @router.patch(_path(of), **_about("update", of))
+    def _(caller: CallerOf, id: PathId, given: change, if_match: IfMatch, response: Response) -> Any:  # type: ignore[valid-type]
+        """Change the fields that are sent. Null puts a field back to its default."""
+        changes = BaseModel.model_dump(given, exclude_unset=True)
+        return tagged(response, verbs.change_record(caller, of, id, changes, if_match))
+
+
+def replacing(router: APIRouter, of: Collection[Any]) -> None:
+    @router.put(_path(of), **_about("replace", of))
+    def _(caller: CallerOf, id: PathId, fields: of.fields, if_match: IfMatch, response: Response) -> Any:  # type: ignore[name-defined]
+        """Replace the whole document. Read-only fields are ignored."""
+        return tagged(response, verbs.replace_record(caller, of, id, fields, if_match))
+
+
+def deleting(router: APIRouter, of: Collection[Any]) -> None:
+    @router.delete(_path(of), name=f"delete_{of.kind}", tags=[of.name], status_code=204)
+    def _(caller: CallerOf, id: PathId, if_match: IfMatch) -> None:
+        verbs.delete_record(caller, of, id, if_match)
+
+
+def messages() -> APIRouter:
+    router = new_router("chats")
+
+    @router.get("/v1/chats/{id}/messages")
+    def list_messages(caller: CallerOf, id: PathId, paging: PagingOf) -> Page[Message]:
+        """Oldest first."""
+        return verbs.list_messages(caller, id, paging)
+
+    return router
+
+
+def tagged(response: Response, record: Record) -> Record:
+    response.headers["ETag"] = f'"{record.revision}"'
+    return record
+
+
+def _path(of: Collection[Any]) -> str:
+    return f"/v1/{of.name}/{{id}}"
+
+
+def _about(verb: str, of: Collection[Any]) -> dict[str, Any]:
+    return {"name": f"{verb}_{of.kind}", "tags": [of.name], "response_model": of.record}
+
+
+def _any_of_the_fields(of: Collection[Any]) -> type[BaseModel]:
+    """The body of a PATCH. Rules that span fields wait until it is merged with the stored document."""
+    fields: dict[str, Any] = {
+        name: (field.rebuild_annotation() | None, Field(None, description=field.description))
+        for name, field in of.fields.model_fields.items()
+    }
+    return create_model(f"{of.record.__name__}Change", __config__={"extra": "allow"}, **fields)

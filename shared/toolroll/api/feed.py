@@ -1,0 +1,56 @@
+"""The bridge from a turn's thread to the response that drains its events."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from toolroll.documents.events import Ended, Event
+from toolroll.documents.runs import Run
+
+HEARTBEAT_SECONDS = 10.0
+
+
+class Feed:
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._events: deque[Event] = deque()
+        self._arrived = asyncio.Event()
+        self._waking = False
+
+    def emit(self, event: Event) -> None:
+        """Called from the turn's thread. It never blocks or fails, whatever became of the client."""
+        self._events.append(event)
+        if not self._waking:
+            self._waking = True
+            with suppress(RuntimeError):  # The server has shut down.
+                self._loop.call_soon_threadsafe(self._arrived.set)
+
+    async def batches(self) -> AsyncIterator[list[Event]]:
+        """All that has arrived since the last batch; an empty one after a long silence."""
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                    await self._arrived.wait()
+            self._arrived.clear()
+            self._waking = False
+            batch = [self._events.popleft() for _ in range(len(self._events))]
+            yield batch
+            if batch and isinstance(batch[-1], Ended):
+                return
+
+    async def server_sent(self) -> AsyncIterator[str]:
+        async for batch in self.batches():
+            yield "".join(map(_frame, batch)) or ": heartbeat\n\n"
+
+    async def result(self) -> Run:
+        [run] = [event.run async for batch in self.batches() for event in batch if isinstance(event, Ended)]
+        return run
+
+
+def _frame(event: Event) -> str:
+    # Python's splitlines, and the clients built on it, also break a line at these three.
+    data = event.model_dump_json()
+    if not data.isascii():
+        data = data.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
+    return f"event: {event.type}\ndata: {data}\n\n"

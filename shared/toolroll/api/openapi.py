@@ -1,0 +1,24 @@
+"""One OpenAPI document for the routes of every function."""
+
+from functools import cache
+from typing import Any
+
+from toolroll.api import about, access, activity, collections, problems, runs, secrets
+from toolroll.api.app import application
+from toolroll.api.collections import changing, creating, deleting, getting, listing, replacing
+
+
+@cache
+def document() -> dict[str, Any]:
+    verbs = collections.for_every_collection(listing, creating, getting, changing, replacing, deleting)
+    routers = [module.router for module in (runs, activity, secrets, access, about)]
+    openapi = application(verbs, collections.messages(), *routers).openapi()
+    schemas = openapi["components"]["schemas"]
+    del schemas["HTTPValidationError"], schemas["ValidationError"]
+    schemas["Problem"] = problems.ProblemDetails.model_json_schema()
+    content = {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    for path in openapi["paths"].values():
+        for operation in path.values():
+            operation["responses"].pop("422", None)
+            operation["responses"]["default"] = {"description": "A problem", "content": content}
+    return openapi

@@ -1,0 +1,29 @@
+"""The routes that start a run, and that say what a run would do."""
+
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+
+from toolroll.api.app import new_router
+from toolroll.api.feed import Feed
+from toolroll.api.requests import CallerOf, ReceiptOf
+from toolroll.documents.runs import Preview, PreviewRequest, Run, RunRequest
+from toolroll.runs import turn
+
+router = new_router("runs")
+
+
+@router.post("/v1/runs", response_model=Run, responses={200: {"content": {"text/event-stream": {}}}})
+async def create_run(caller: CallerOf, request: RunRequest, receipt: ReceiptOf) -> Run | StreamingResponse:
+    """One turn of a chat. A run that fails is still a 200: its `status` and `error` say why."""
+    feed = Feed()
+    await run_in_threadpool(turn.start_run, caller, request, feed.emit, receipt)
+    if not request.stream:
+        return await feed.result()
+    headers = {"Cache-Control": "no-store"}
+    return StreamingResponse(feed.server_sent(), media_type="text/event-stream", headers=headers)
+
+
+@router.post("/v1/runs/preview")
+def preview_run(caller: CallerOf, request: PreviewRequest) -> Preview:
+    """What this request would bind and withhold. It calls no model and stores nothing."""
+    return turn.preview_run(caller, request)

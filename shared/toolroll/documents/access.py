@@ -1,0 +1,84 @@
+"""Projects, their keys, and who is calling."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from toolroll.documents import limits
+from toolroll.documents.base import Document, Id, Money, Name
+from toolroll.documents.problems import FieldError, Problem
+
+Role = Literal["owner", "member"]
+Budget = Annotated[Money, Field(ge=0, le=10**9, decimal_places=10)]
+
+
+class ProjectInput(Document):
+    name: Name
+    monthly_budget_usd: Budget = Decimal(100)
+
+
+class ProjectChange(Document):
+    name: Name | None = None
+    monthly_budget_usd: Budget | None = None
+
+
+class Project(ProjectInput):
+    id: str
+    revision: int = 1
+    created_at: datetime
+
+
+class NewProject(Project):
+    api_key: str | None = Field(description="An owner's key. Shown once: null when a request is replayed.")
+
+
+class KeyInput(Document):
+    user: Name
+    role: Role = "member"
+    agents: Annotated[list[Id], Field(max_length=limits.CANDIDATES)] | None = None
+
+    @model_validator(mode="after")
+    def _only_members_are_confined(self) -> Self:
+        if self.role == "owner" and self.agents is not None:
+            remedy = "Remove `agents`, or make this a member's key."
+            raise FieldError("An owner can use every agent.", remedy, field="agents")
+        return self
+
+
+class ApiKey(KeyInput):
+    id: str
+    project: str
+    created_at: datetime
+
+
+class NewKey(ApiKey):
+    api_key: str | None = Field(description="Shown once: null when a request is replayed.")
+
+
+@dataclass(frozen=True)
+class Caller:
+    project: str
+    user: str
+    role: Role
+    agents: frozenset[str] | None = None
+
+    def may_use(self, agent: str) -> bool:
+        return self.agents is None or agent in self.agents
+
+    def may_see_work_of(self, user: str) -> bool:
+        """A key confined to some agents must not read what the others said to someone else."""
+        return self.agents is None or user == self.user
+
+    def may_change_work_of(self, user: str) -> bool:
+        return self.role == "owner" or user == self.user
+
+    def require_owner(self, to: str) -> None:
+        if self.role != "owner":
+            raise forbidden(f"A member's key cannot {to}.")
+
+
+def forbidden(detail: str, *, field: str | None = None) -> Problem:
+    return Problem(403, detail, "Ask an owner of the project, or use an owner's key.", field=field)

@@ -1,0 +1,139 @@
+"""The five collections: the fields that people write, and the record that holds them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import Field, StringConstraints, field_validator, model_validator
+
+from toolroll.documents import limits
+from toolroll.documents.base import Description, Document, Id, Name, Text, matching
+from toolroll.documents.catalog import TextCode, catalog
+from toolroll.documents.problems import FieldError
+from toolroll.documents.tools import ToolEntry
+
+Email = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=254),
+    matching(r"[^@\s<>,;]+@[^@\s<>,;]+", "Give one address, such as orders@example.com."),
+]
+Phone = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True),
+    matching(r"\+?[0-9 ()./-]{3,32}", "Give a number such as +1 202 555 0100."),
+]
+Permission = Annotated[
+    str, matching(r"files|contacts|fetch:[a-z0-9_.-]+(:\d{1,5})?", "Use files, contacts or fetch:HOST.")
+]
+Suggestion = Annotated[Description, Field(min_length=1)]
+
+
+class Fields(Document):
+    """What a person may write."""
+
+    name: Name
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ignore_read_only_fields(cls, given: Any) -> Any:
+        """So that what GET returned can be sent back."""
+        if issubclass(cls, Record) or not isinstance(given, dict):
+            return given
+        record = next(c.record for c in COLLECTIONS if issubclass(cls, c.fields))
+        return {k: v for k, v in given.items() if k in cls.model_fields or k not in record.model_fields}
+
+
+class Record(Fields):
+    """What the server adds."""
+
+    id: str
+    owner: str = Field(description="The project that the record belongs to.")
+    revision: int
+    created_by: str
+    created_at: datetime
+    updated_at: datetime
+
+
+class AgentFields(Fields):
+    model: TextCode = Field(default_factory=lambda: catalog().cheapest())
+    instructions: Text = ""
+    guide: Text | None = Field(None, description="For people. No model reads it.")
+    description: Description | None = Field(None, description="For the router, when it picks an agent.")
+    suggestions: list[Suggestion] = Field([], max_length=limits.SUGGESTIONS)
+    tools: list[ToolEntry] = Field([], max_length=limits.TOOLS)
+
+    @field_validator("tools")
+    @classmethod
+    def _no_tool_hides_another(cls, tools: list[ToolEntry]) -> list[ToolEntry]:
+        claimed: dict[str, int] = {}
+        for index, tool in enumerate(tools):
+            for name in tool.function_names():
+                if claimed.setdefault(name, index) != index:
+                    detail = f"tools[{claimed[name]}] and tools[{index}] both use the name {name!r}."
+                    raise FieldError(detail, "Rename or remove one of them.")
+        return tools
+
+
+class Agent(AgentFields, Record):
+    status: Literal["ready"] = "ready"
+
+
+class ChatFields(Fields):
+    name: Name = "New chat"
+    model: TextCode | None = None
+    profile: Id | None = None
+    agent: Id | None = Field(None, description="Makes the chat this agent's own thread.")
+
+
+class Chat(ChatFields, Record):
+    pass
+
+
+class ProfileFields(Fields):
+    model: TextCode | None = None
+    instructions: Text = ""
+
+
+class Profile(ProfileFields, Record):
+    pass
+
+
+class ContactFields(Fields):
+    email: Email | None = None
+    phone: Phone | None = None
+    notes: Text = ""
+
+
+class Contact(ContactFields, Record):
+    pass
+
+
+class AppFields(Fields):
+    code: Text
+    permissions: list[Permission] = Field([], max_length=limits.HOSTS)
+
+
+class App(AppFields, Record):
+    pass
+
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True)
+class Collection(Generic[R]):
+    kind: str
+    fields: type[Fields]
+    record: type[R]
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}s"
+
+
+CHATS = Collection("chat", ChatFields, Chat)
+APPS = Collection("app", AppFields, App)
+CONTACTS = Collection("contact", ContactFields, Contact)
+AGENTS = Collection("agent", AgentFields, Agent)
+PROFILES = Collection("profile", ProfileFields, Profile)
+COLLECTIONS: tuple[Collection[Any], ...] = (CHATS, APPS, CONTACTS, AGENTS, PROFILES)

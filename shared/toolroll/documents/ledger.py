@@ -1,0 +1,71 @@
+"""The ledger: one row per provider call, and the reports made from it."""
+
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Literal, Self
+
+from pydantic import Field
+
+from toolroll.documents.base import Document, Money
+from toolroll.documents.paging import Page
+
+Grouping = Literal["day", "agent", "model", "channel"]
+Purpose = Literal["answer", "routing"]
+
+
+class Amounts(Document):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: Money = Field(Decimal(0), description="Exact, at the catalog's rates.")
+    provider_cost_usd: Money = Field(Decimal(0), description="An estimate of the provider's bill.")
+
+    @property
+    def against_budget(self) -> Decimal:
+        return max(self.cost_usd, self.provider_cost_usd)
+
+
+class LedgerRow(Amounts):
+    id: str
+    at: datetime
+    model: str
+    provider_id: str
+    purpose: Purpose
+    user: str
+    run: str | None = None
+    agent: str | None = None
+    channel: str = "api"
+    hosted_tool_calls: dict[str, int] = {}
+    estimated: bool = Field(False, description="The provider gave no count, or the call died.")
+
+
+class Total(Amounts):
+    calls: int = 0
+
+    def plus(self, other: "Total") -> Self:
+        return self.model_copy(update={f: getattr(self, f) + getattr(other, f) for f in Total.model_fields})
+
+
+class DailyTotal(Total):
+    day: date
+    agent: str | None
+    model: str
+    channel: str
+
+
+class Group(Total):
+    key: str | None = Field(description="The day, agent, model or channel.")
+
+
+class UsageReport(Page[LedgerRow | Group]):
+    cost_usd: Money = Field(description="For the whole period, not only this page.")
+    provider_cost_usd: Money
+    monthly_budget_usd: Money
+    budget_used_usd: Money = Field(description="This month's, with what calls in progress have reserved.")
+
+
+class Hold(Document):
+    """Budget set aside for a call in progress, and the row to write if it never reports back."""
+
+    amount: Money
+    expires_at: datetime
+    estimate: LedgerRow

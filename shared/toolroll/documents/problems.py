@@ -1,0 +1,72 @@
+"""The two ways in which things go wrong: a request is refused, or accepted work fails."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+
+class Problem(Exception):
+    """A refusal. The caller must act, and nothing was changed."""
+
+    def __init__(
+        self, status: int, detail: str, remedy: str, *, field: str | None = None, **extensions: object
+    ) -> None:
+        super().__init__(f"{field}: {detail}" if field else detail)
+        self.status, self.remedy, self.field, self.extensions = status, remedy, field, extensions
+
+
+class Failure(Exception):
+    """Why accepted work stopped. `code` is for programs, the message for people."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class FieldError(ValueError):
+    """Raised by a validator that knows the remedy."""
+
+    def __init__(self, detail: str, remedy: str, *, field: str | None = None) -> None:
+        super().__init__(detail)
+        self.remedy, self.field = remedy, field
+
+
+def not_found(kind: str, id: str, *, field: str | None = None, status: int = 404) -> Problem:
+    detail = f"This project has no {kind} {id[:80]!r}."
+    return Problem(status, detail, f"Check the id against the list of {kind}s.", field=field)
+
+
+def did_you_mean(word: str, known: Sequence[str]) -> str:
+    return "".join(f" Did you mean {match!r}?" for match in get_close_matches(word, known, n=1))
+
+
+def invalid(errors: Sequence[Mapping[str, Any]], known_fields: Sequence[str] = ()) -> Problem:
+    """Retell pydantic's errors. The input is never repeated, because it may be a secret."""
+    explained = [_explain(error, known_fields) for error in errors[:20]]
+    first = explained[0]
+    return Problem(422, first["detail"], first["remedy"], field=first["field"], errors=explained)
+
+
+def _explain(error: Mapping[str, Any], known_fields: Sequence[str]) -> dict[str, str]:
+    path, context = list(error["loc"]), error.get("ctx", {})
+    if path[:1] == ["tools"]:
+        del path[2:3]  # pydantic puts the tool's type in the path
+    detail, remedy = f"{error['msg']}.", "Correct this value and send the request again."
+    match error["type"], context.get("error"):
+        case _, FieldError() as cause:
+            detail, remedy = str(cause), cause.remedy
+            path += [cause.field] if cause.field else []
+        case "extra_forbidden", _:
+            detail, remedy = "Unknown field.", "Remove it." + did_you_mean(str(path[-1]), known_fields)
+        case "missing", _:
+            detail, remedy = "This is required.", "Add it."
+        case "union_tag_invalid", _:
+            path.append("type")
+            detail, remedy = "Unknown type.", f"Use one of {context['expected_tags']}."
+        case "union_tag_not_found", _:
+            path.append("type")
+            detail, remedy = "This is required.", "Add it."
+        case "string_too_long" | "too_long", _:
+            remedy = f"Shorten it to {context['max_length']:,} or fewer."
+    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in path)
+    return {"field": field.removeprefix(".") or "body", "detail": detail, "remedy": remedy}

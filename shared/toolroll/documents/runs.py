@@ -1,0 +1,107 @@
+"""A run: the request, the preview of what it would bind, and the record of what it did."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from toolroll.documents import limits
+from toolroll.documents.base import Document, Id, Money, Omittable
+from toolroll.documents.catalog import TextCode
+from toolroll.documents.problems import FieldError
+from toolroll.documents.tools import ToolEntry
+
+Routing = Literal["none", "direct", "triage"]
+Reason = Literal["gate_shut", "provider_unsupported", "missing_secret", "unproven_sender"]
+
+
+class ClickedSuggestion(Document):
+    agent: Id
+    index: int = Field(ge=0)
+
+
+class PreviewRequest(Document):
+    """A run request whose message may not be written yet."""
+
+    input: Annotated[str, Field(max_length=limits.INPUT_CHARS)] | None = None
+    chat: Id | None = Field(None, description="Without it, the run starts a chat.")
+    agents: list[Id] = Field([], max_length=limits.CANDIDATES, description="Naming an agent arms it.")
+    agent_mode: bool = Field(False, description="With nobody named: consider every agent, and arm none.")
+    suggestion: ClickedSuggestion | None = Field(None, description="In place of `input`.")
+    model: TextCode | None = None
+    stream: bool = False
+
+
+class RunRequest(PreviewRequest):
+    @model_validator(mode="after")
+    def _says_one_thing(self) -> Self:
+        if self.suggestion and self.input is not None:
+            raise FieldError("A suggestion takes the place of `input`.", "Send only one.", field="suggestion")
+        if not self.suggestion and not (self.input or "").strip():
+            raise FieldError("There is no message.", "Send some text, or a `suggestion`.", field="input")
+        return self
+
+
+class Withheld(Document):
+    agent: str
+    tool: ToolEntry
+    reason: Reason
+    detail: str
+
+
+class AgentPreview(Document):
+    id: str
+    name: str
+    armed: bool
+    eligible: bool
+    bound: list[ToolEntry]
+    withheld: list[Withheld]
+
+
+class Preview(Document):
+    armed: bool
+    model: str
+    routing: Routing
+    agents: list[AgentPreview]
+
+
+class ToolCall(Document):
+    call_id: str
+    tool: str
+    arguments: dict[str, Any] | str = Field(description="Text only if the model sent no JSON object.")
+    output: str | None = Field(None, description="Null until the tool has returned.")
+
+
+class Citation(Document):
+    title: str
+    url: Omittable[str] = None
+
+
+class Usage(Document):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: Money = Decimal(0)
+
+
+class RunError(Document):
+    code: str
+    message: str
+
+
+class Run(Document):
+    id: str
+    chat: str
+    user: str
+    status: Literal["running", "completed", "failed", "cancelled"] = "running"
+    agent: str | None
+    model: str
+    armed: bool
+    output: str = ""
+    citations: list[Citation] = []
+    tool_calls: list[ToolCall] = []
+    withheld: list[Withheld] = []
+    usage: Usage = Usage()
+    error: RunError | None = None
+    created_at: datetime
+    finished_at: datetime | None = None

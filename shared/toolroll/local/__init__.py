@@ -1,0 +1,1 @@
+"""The laptop stack. Never part of a Lambda layer."""

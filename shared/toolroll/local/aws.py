@@ -1,0 +1,68 @@
+"""AWS's part. boto3 builds and signs real requests, and they are answered here, never on a network."""
+
+import io
+import logging
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+import boto3
+from botocore.awsrequest import AWSPreparedRequest, AWSResponse
+from urllib3 import HTTPResponse
+
+from toolroll.local.engines import Reply, reply_of
+from toolroll.local.journal import Journal
+
+_NAME = "toolroll"
+
+
+class EmbeddedAws:
+    def __init__(self, data: Path, journal: Journal, url: str) -> None:
+        for name in [name for name in os.environ if name.startswith(("AWS_", "MINISTACK_"))]:
+            del os.environ[name]
+        os.environ.update(
+            AWS_ACCESS_KEY_ID="toolroll",
+            AWS_SECRET_ACCESS_KEY=secrets.token_hex(20),
+            AWS_DEFAULT_REGION="us-east-1",
+            AWS_ENDPOINT_URL=url,
+            AWS_CONFIG_FILE=os.devnull,
+            AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+            AWS_EC2_METADATA_DISABLED="true",
+            S3_PERSIST="1",
+            S3_DATA_DIR=str(data / "objects"),
+            TOOLROLL_TABLE=_NAME,
+            TOOLROLL_BUCKET=_NAME,
+            TOOLROLL_PARAMETERS=f"/{_NAME}",
+        )
+        # ministack reads its settings when it is imported, and would log every request.
+        logging.basicConfig(level=logging.WARNING)
+        from ministack.services import ssm
+
+        from toolroll.local.dynamodb import EmbeddedDynamoDB
+        from toolroll.local.s3 import EmbeddedS3
+
+        self.dynamodb, self.s3, self._ssm = EmbeddedDynamoDB(_NAME, journal), EmbeddedS3(_NAME), ssm
+        boto3.setup_default_session()
+        boto3._get_default_session().events.register("before-send", self._answer)  # type: ignore[arg-type]
+
+    def _answer(self, request: AWSPreparedRequest, event_name: str, **_: Any) -> AWSResponse:
+        headers = {
+            name.lower(): value.decode() if isinstance(value, bytes) else value
+            for name, value in request.headers.items()
+        }
+        given: Any = request.body or b""
+        body = given.read() if hasattr(given, "read") else given
+        reply = self._dispatch(event_name.split(".")[1], request.method, request.url, headers, body)
+        raw = HTTPResponse(io.BytesIO(reply.body), preload_content=False)
+        return AWSResponse(request.url, reply.status, reply.headers, raw)  # type: ignore[arg-type]
+
+    def _dispatch(self, service: str, method: str, url: str, headers: dict[str, str], body: bytes) -> Reply:
+        match service:
+            case "dynamodb":
+                return self.dynamodb.handle(headers, body)
+            case "s3":
+                return self.s3.handle(method, url, headers, body)
+            case "ssm":
+                return reply_of(self._ssm.handle_request(method, "/", headers, body, {}))
+        raise NotImplementedError(f"The laptop stack has no {service}.")

@@ -1,0 +1,98 @@
+"""The whole of Toolroll in one process, on loopback."""
+
+import os
+import socket
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+
+from toolroll.documents.access import Caller, KeyInput, ProjectInput
+from toolroll.documents.catalog import catalog
+from toolroll.documents.problems import Failure, Problem
+from toolroll.local import folder
+from toolroll.local.aws import EmbeddedAws
+from toolroll.local.gateway import Gateway
+from toolroll.local.journal import Journal
+from toolroll.local.lambdas import Lambdas
+from toolroll.records import access
+from toolroll.settings import settings
+from toolroll.storage import parameters, secrets
+from toolroll.storage.access import oldest_project
+
+
+class Stack:
+    """Making one claims the port and the data folder. There can be one per process."""
+
+    def __init__(self, data: Path, port: int) -> None:
+        self.data = data.resolve()
+        self._listener = _listen(port)
+        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+        try:
+            folder.prepare(self.data)
+            self._journal = Journal(self.data / "table.sqlite")
+        except (OSError, sqlite3.Error) as error:
+            in_use = "locked" in str(error)
+            why = "another `toolroll dev` is using it" if in_use else error
+            raise Failure("data_folder", f"Cannot use {data}: {why}. Choose another with --data.") from None
+
+    def start(self) -> dict[str, str]:
+        """Load the data and the handlers, and write credentials.json."""
+        keys = folder.deployment_keys(self.data)
+        os.environ["TOOLROLL_ADMIN_KEY_SHA256"] = access.digest(keys["admin_key"])
+        os.environ["POWERTOOLS_METRICS_DISABLED"] = "true"
+        self.aws = EmbeddedAws(self.data, self._journal, self.url)
+        settings.cache_clear()
+        catalog()  # A broken catalog should stop the start, not the first request.
+        parameters.set_once(secrets.KEY_PARAMETER, keys["secrets_key"])
+        self.lambdas = Lambdas()
+        config = uvicorn.Config(
+            Gateway(self.lambdas),
+            lifespan="off",
+            ws="none",
+            log_level="warning",
+            proxy_headers=False,
+            timeout_keep_alive=120,
+            timeout_graceful_shutdown=2,
+        )
+        self._server = uvicorn.Server(config)
+        path = self.data / "credentials.json"
+        credentials = {"url": self.url, "admin_key": keys["admin_key"]} | _owner(folder.read_private(path))
+        self._listener.listen(512)  # From here on a request waits for its answer instead of being refused.
+        folder.write_private(path, credentials)
+        return credentials
+
+    def serve(self) -> None:
+        try:
+            self._server.run([self._listener])
+        finally:
+            self.lambdas.close()
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+
+
+def _listen(port: int) -> socket.socket:
+    listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind(("127.0.0.1", port))
+    except OSError as error:
+        listener.close()
+        raise Failure(
+            "port", f"Cannot use port {port}: {error.strerror}. Choose another with --port."
+        ) from None
+    return listener
+
+
+def _owner(earlier: dict[str, str]) -> dict[str, str]:
+    """The first project and a working owner's key for it, whatever became of the last one."""
+    token = earlier.get("api_key", "")
+    with suppress(Problem):
+        return {"api_key": token, "project": access.authenticate(token).project}
+    if project := oldest_project():
+        key = access.create_key(Caller(project.id, "owner", "owner"), KeyInput(user="owner", role="owner"))
+        return {"api_key": str(key.api_key), "project": project.id}
+    created = access.create_project(ProjectInput(name="My project"))
+    return {"api_key": str(created.api_key), "project": created.id}

@@ -1,0 +1,1 @@
+"""The small model that `toolroll dev` serves when no provider is configured."""

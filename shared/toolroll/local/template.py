@@ -1,0 +1,56 @@
+"""What the laptop stack reads from template.yaml."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+_IN_WHEEL = Path(__file__).with_name("deployment")
+ROOT = _IN_WHEEL if _IN_WHEEL.exists() else Path(__file__).parents[3]
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    function: str
+    streams: bool
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads CloudFormation's `!Ref Table` as its long form, `{"Ref": "Table"}`."""
+
+
+def _intrinsic(loader: _Loader, name: str, node: yaml.Node) -> dict[str, Any]:
+    value = loader.construct_sequence(node, deep=True) if isinstance(node, yaml.SequenceNode) else node.value
+    return {name if name in ("Ref", "Condition") else f"Fn::{name}": value}
+
+
+_Loader.add_multi_constructor("!", _intrinsic)
+
+
+@cache
+def template() -> dict[str, Any]:
+    loaded: dict[str, Any] = yaml.load((ROOT / "template.yaml").read_text("utf-8"), _Loader)
+    return loaded
+
+
+def properties(resource: str) -> dict[str, Any]:
+    found: dict[str, Any] = template()["Resources"][resource]["Properties"]
+    return found
+
+
+def functions() -> list[str]:
+    resources = template()["Resources"]
+    return [name for name, resource in resources.items() if resource["Type"] == "AWS::Serverless::Function"]
+
+
+def routes() -> list[Route]:
+    return [
+        Route(api["Method"], api["Path"], function, api.get("ResponseTransferMode") == "RESPONSE_STREAM")
+        for function in functions()
+        for event in properties(function).get("Events", {}).values()
+        if event["Type"] == "Api" and (api := event["Properties"])
+    ]

@@ -1,0 +1,1 @@
+"""The only code that imports openai. Every call is metered into the ledger."""

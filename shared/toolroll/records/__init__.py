@@ -1,0 +1,1 @@
+"""Operations, as plain functions of a Caller."""

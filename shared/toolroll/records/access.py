@@ -1,0 +1,127 @@
+"""Who is calling, and the projects and keys that decide it."""
+
+import hashlib
+import hmac
+import secrets
+
+from toolroll.documents.access import (
+    ApiKey,
+    Caller,
+    KeyInput,
+    NewKey,
+    NewProject,
+    Project,
+    ProjectChange,
+    ProjectInput,
+)
+from toolroll.documents.base import new_id, now
+from toolroll.documents.collections import AGENTS
+from toolroll.documents.paging import Page, Paging
+from toolroll.documents.problems import Problem, not_found
+from toolroll.settings import settings
+from toolroll.storage import access, receipts, records, table
+from toolroll.storage.receipts import AlreadyDone, Receipt
+from toolroll.storage.slots import Reading
+
+
+def new_token() -> str:
+    return f"trk_{secrets.token_hex(24)}"
+
+
+def digest(token: str) -> str:
+    """A plain hash will do: a key is random, so there is no dictionary to try."""
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _is_admin(token: str) -> bool:
+    return hmac.compare_digest(digest(token), settings().admin_key_sha256)
+
+
+def authenticate(token: str) -> Caller:
+    if _is_admin(token):
+        raise Problem(403, "The admin key only manages projects.", "Use a key of the project.")
+    if not (key := access.credential(digest(token)).read()):
+        raise Problem(401, "This key is unknown or revoked.", "Ask an owner of the project for a new one.")
+    return Caller(key.project, key.user, key.role, None if key.agents is None else frozenset(key.agents))
+
+
+def authenticate_admin(token: str) -> None:
+    if not _is_admin(token):
+        authenticate(token)
+        raise Problem(403, "Only the admin key manages projects.", "Use the deployment's admin key.")
+
+
+def create_project(given: ProjectInput, receipt: Receipt | None = None) -> NewProject:
+    project = Project(**dict(given), id=new_id("project"), created_at=now())
+    owner = ApiKey(id=new_id("key"), project=project.id, user="owner", role="owner", created_at=now())
+    token = new_token()
+    try:
+        claims = receipts.claims(receipt, project.id)
+        table.commit(*claims, access.save_project(project), *access.add_key(owner, digest(token)))
+    except AlreadyDone as done:
+        return NewProject(**dict(get_project(done.made())), api_key=None)
+    return NewProject(**dict(project), api_key=token)
+
+
+def get_project(id: str) -> Project:
+    if project := access.project(id).read():
+        return project
+    raise Problem(404, "There is no such project.", "Check the id against GET /v1/projects.")
+
+
+def list_projects(paging: Paging) -> Page[Project]:
+    return access.project_page(paging)
+
+
+def change_project(id: str, change: ProjectChange) -> Project:
+    def attempt() -> Project:
+        old = get_project(id)
+        new = old.model_copy(update=change.model_dump(exclude_none=True) | {"revision": old.revision + 1})
+        table.commit(access.save_project(new))
+        return new
+
+    return table.until_it_lands(attempt)
+
+
+def create_key(caller: Caller, given: KeyInput, receipt: Receipt | None = None) -> NewKey:
+    caller.require_owner("create keys")
+    agents = [records.record(AGENTS, caller.project, id) for id in given.agents or []]
+    found = Reading(agents)
+    for index, agent in enumerate(agents):
+        if not found[agent]:
+            raise not_found("agent", agent.key.sk, field=f"agents[{index}]", status=422)
+    key, token = (
+        ApiKey(**dict(given), id=new_id("key"), project=caller.project, created_at=now()),
+        new_token(),
+    )
+    try:
+        table.commit(*receipts.claims(receipt, key.id), *access.add_key(key, digest(token)))
+    except AlreadyDone as done:
+        return NewKey(**dict(_get_key(caller, done.made())), api_key=None)
+    return NewKey(**dict(key), api_key=token)
+
+
+def list_keys(caller: Caller, paging: Paging) -> Page[ApiKey]:
+    caller.require_owner("list keys")
+    return access.key_page(caller.project, paging)
+
+
+def revoke_key(caller: Caller, id: str) -> None:
+    caller.require_owner("revoke keys")
+
+    def attempt() -> None:
+        key, heir = _get_key(caller, id), None
+        if key.role == "owner":
+            heir = next((k for k in access.keys(caller.project) if k.role == "owner" and k.id != id), None)
+            if not heir:
+                detail = "This is the project's last owner key, and nobody could make another."
+                raise Problem(409, detail, "Create another owner key first.")
+        access.revoke_key(key, heir)
+
+    table.until_it_lands(attempt)
+
+
+def _get_key(caller: Caller, id: str) -> ApiKey:
+    if key := access.key(caller.project, id).read():
+        return key
+    raise not_found("key", id)

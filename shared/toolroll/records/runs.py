@@ -1,0 +1,59 @@
+"""Reading and cancelling runs. Starting one is the business of toolroll.runs."""
+
+import time
+from contextlib import suppress
+
+from toolroll.documents.access import Caller, forbidden
+from toolroll.documents.paging import Page, Paging
+from toolroll.documents.problems import not_found
+from toolroll.documents.runs import Run, RunError
+from toolroll.storage import runs, table
+from toolroll.storage.chats import ChatStore, LeaseLost
+
+INTERRUPTED = RunError(code="interrupted", message="The run stopped unfinished: its process or chat is gone.")
+_CANCEL_WAIT_SECONDS = 5
+
+
+def get_run(caller: Caller, id: str) -> Run:
+    if not (run := runs.run(caller.project, id).read()):
+        raise not_found("run", id)
+    if not caller.may_see_work_of(run.user):
+        raise forbidden("This key is confined to some agents, and cannot read other people's runs.")
+    return _as_it_stands(caller.project, run)
+
+
+def list_runs(caller: Caller, paging: Paging, agent: str | None = None, user: str | None = None) -> Page[Run]:
+    def wanted(its_user: str, its_agent: str | None) -> bool:
+        return caller.may_see_work_of(its_user) and user in (None, its_user) and agent in (None, its_agent)
+
+    page = runs.page(caller.project, paging, wanted)
+    return Page(
+        items=[_as_it_stands(caller.project, run) for run in page.items], next_cursor=page.next_cursor
+    )
+
+
+def cancel_run(caller: Caller, id: str) -> Run:
+    """Ask a run to stop, and give it a moment to. A run that has ended is returned as it is."""
+    run = get_run(caller, id)
+    if not caller.may_change_work_of(run.user):
+        raise forbidden("A member's key cannot cancel someone else's run.")
+    with suppress(LeaseLost):
+        table.commit(ChatStore(caller.project, run.chat).ask_to_cancel(id))
+    return wait_for_run(caller, id, _CANCEL_WAIT_SECONDS)
+
+
+def wait_for_run(caller: Caller, id: str, seconds: float) -> Run:
+    give_up = time.monotonic() + seconds
+    while (run := get_run(caller, id)).status == "running" and time.monotonic() < give_up:
+        time.sleep(0.2)
+    return run
+
+
+def _as_it_stands(project: str, run: Run) -> Run:
+    """A killed turn cannot record its own end, but its lease shows it."""
+    if run.status != "running" or ChatStore(project, run.chat).holder.read() == run.id:
+        return run
+    run = runs.run(project, run.id).read() or run  # It may have ended properly between the two reads.
+    return (
+        run.model_copy(update={"status": "failed", "error": INTERRUPTED}) if run.status == "running" else run
+    )

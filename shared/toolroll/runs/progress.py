@@ -1,0 +1,63 @@
+"""What a run has done so far. Each step of it is recorded and announced in one place."""
+
+from dataclasses import dataclass, field
+
+from toolroll.documents.collections import Agent
+from toolroll.documents.events import Emit, Handoff, StreamingResults, TextDelta, ToolFinished, ToolRunning
+from toolroll.documents.runs import Citation, Run, ToolCall, Usage
+
+
+@dataclass
+class Progress:
+    run: Run
+    emit: Emit
+    _pieces: list[str] = field(default_factory=list)
+    _calls: list[ToolCall] = field(default_factory=list)
+    _citations: list[Citation] = field(default_factory=list)
+    _in_message: bool = False
+
+    def as_run(self, usage: Usage) -> Run:
+        done = {
+            "output": "".join(self._pieces),
+            "tool_calls": [*self._calls],
+            "citations": [*self._citations],
+        }
+        return self.run.model_copy(update=done | {"usage": usage})
+
+    @property
+    def tool_calls(self) -> int:
+        return len(self._calls)
+
+    def handoff(self, agent: Agent, armed: bool) -> None:
+        self.run = self.run.model_copy(update={"agent": agent.id, "armed": armed})
+        self.emit(Handoff(agent=agent.id, name=agent.name))
+
+    def text(self, delta: str) -> None:
+        """The deltas of a run always add up to its output."""
+        if not self._in_message:
+            if not delta.strip():
+                return
+            self._in_message = True
+            self.emit(StreamingResults())
+            delta = f"\n\n{delta}" if self._pieces else delta
+        self._pieces.append(delta)
+        self.emit(TextDelta(text=delta))
+
+    def end_of_message(self) -> None:
+        self._in_message = False
+
+    def cite(self, citation: Citation) -> None:
+        if citation not in self._citations:
+            self._citations.append(citation)
+
+    def tool_running(self, call: ToolCall) -> None:
+        self._calls.append(call.model_copy(update={"output": None}))
+        self.emit(ToolRunning(call_id=call.call_id, tool=call.tool, arguments=call.arguments))
+
+    def tool_finished(self, call: ToolCall) -> None:
+        unfinished = (i for i, c in enumerate(self._calls) if c.call_id == call.call_id and c.output is None)
+        if (index := next(unfinished, None)) is None:
+            index = len(self._calls)
+            self.tool_running(call)
+        self._calls[index] = call
+        self.emit(ToolFinished(call_id=call.call_id, tool=call.tool, output=call.output or ""))

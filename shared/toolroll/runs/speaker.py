@@ -1,0 +1,67 @@
+"""Who has the turn: an agent, the router, or the chat's model alone. And what each of them is told."""
+
+from dataclasses import dataclass, field
+
+from toolroll.documents.ledger import Purpose
+from toolroll.documents.messages import PastTurn
+from toolroll.provider import text
+from toolroll.runs import rules, triage
+from toolroll.runs.setup import Candidate, Setup
+from toolroll.tools.kinds import Function, Json, Tool
+
+
+@dataclass(frozen=True)
+class Speaker:
+    instructions: str
+    agent: str | None = None
+    tools: list[Tool] = field(default_factory=list)
+    transfers: dict[str, Candidate] = field(default_factory=dict)
+
+    @property
+    def purpose(self) -> Purpose:
+        return "routing" if self.transfers else "answer"
+
+    @property
+    def functions(self) -> dict[str, Function]:
+        return {tool.name: tool for tool in self.tools if isinstance(tool, Function)}
+
+    def specs(self) -> list[Json]:
+        transfers = [triage.transfer_spec(name, to.agent) for name, to in self.transfers.items()]
+        return transfers or [tool.spec() for tool in self.tools]
+
+    def recall(self, turns: list[PastTurn]) -> list[Json]:
+        """Earlier turns. A tool's result is retold only to the agent that called it, and still may."""
+        items, functions = [], self.functions
+        for number, turn in enumerate(turns):
+            items.append(text.message("user", turn.question))
+            for index, call in enumerate(turn.tool_calls if turn.agent == self.agent else []):
+                if call.tool in functions and isinstance(call.arguments, dict):
+                    # Some servers reuse call ids from one turn to the next.
+                    call = call.model_copy(update={"call_id": f"call_{number}_{index}"})
+                    items += [text.function_call(call), text.function_output(call)]
+            if turn.answer:
+                items.append(text.message("assistant", turn.answer))
+        return items
+
+
+def first_speaker(setup: Setup) -> Speaker:
+    eligible = setup.eligible
+    match rules.routing_for(len(eligible)):
+        case "none":
+            return Speaker(_with_profile("", setup))
+        case "direct":
+            return speaker_for(eligible[0], setup)
+        case "triage":
+            names = triage.transfer_names([candidate.agent for candidate in eligible])
+            transfers = dict(zip(names, eligible, strict=True))
+            return Speaker(_with_profile(triage.INSTRUCTIONS, setup), transfers=transfers)
+
+
+def speaker_for(candidate: Candidate, setup: Setup) -> Speaker:
+    agent = candidate.agent
+    return Speaker(_with_profile(agent.instructions, setup), agent.id, candidate.toolkit.tools)
+
+
+def _with_profile(instructions: str, setup: Setup) -> str:
+    profile = setup.turn.profile
+    return "\n\n".join(filter(None, [instructions, profile.instructions if profile else ""]))

@@ -1,0 +1,47 @@
+"""Everything that Toolroll reads from the environment, as one validated model."""
+
+import os
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
+
+OPENAI = "https://api.openai.com/v1"
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+    # The deployment sets these.
+    table: str = Field("", alias="TOOLROLL_TABLE")
+    bucket: str = Field("", alias="TOOLROLL_BUCKET")
+    parameters: str = Field("", alias="TOOLROLL_PARAMETERS")
+    admin_key_sha256: str = Field("", alias="TOOLROLL_ADMIN_KEY_SHA256")
+
+    # The operator sets these.
+    openai_api_key: SecretStr | None = Field(None, alias="OPENAI_API_KEY")
+    openai_base_url: str = Field(OPENAI, alias="OPENAI_BASE_URL", pattern=r"^https?://")
+    text_model: str | None = Field(None, alias="TOOLROLL_TEXT_MODEL")
+    hosted_tools: bool | None = Field(None, alias="TOOLROLL_HOSTED_TOOLS")
+    allow_hosts: frozenset[str] = Field(frozenset(), alias="TOOLROLL_ALLOW_HOSTS")
+    catalog: Path | None = Field(None, alias="TOOLROLL_CATALOG")
+
+    @field_validator("allow_hosts", mode="before")
+    @classmethod
+    def _split(cls, hosts: str) -> set[str]:
+        return {host.strip().lower() for host in hosts.split(",")} - {""}
+
+    @property
+    def provider_is_openai(self) -> bool:
+        return f".{urlsplit(self.openai_base_url).hostname}".endswith(".api.openai.com")
+
+    @property
+    def provider_hosts_tools(self) -> bool:
+        return self.provider_is_openai if self.hosted_tools is None else self.hosted_tools
+
+
+@cache
+def settings() -> Settings:
+    # CloudFormation passes a parameter that was left out as an empty string.
+    return Settings.model_validate({name: value for name, value in os.environ.items() if value})

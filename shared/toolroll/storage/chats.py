@@ -1,0 +1,85 @@
+"""What a chat holds besides its record: one item per message, the transcript, and the lease."""
+
+import time
+from dataclasses import dataclass
+
+from boto3.dynamodb.conditions import Attr, ConditionBase
+
+from toolroll.documents import limits
+from toolroll.documents.messages import Message, Transcript
+from toolroll.documents.paging import Page, Paging
+from toolroll.storage import items, pages, table
+from toolroll.storage.slots import Slot, slot
+from toolroll.storage.table import Item, Key, Write
+
+
+class LeaseLost(Exception):
+    """The run no longer holds its chat."""
+
+
+def _milliseconds() -> int:
+    return int(time.time() * 1000)
+
+
+@dataclass(frozen=True)
+class ChatStore:
+    project: str
+    chat: str
+
+    @property
+    def partition(self) -> str:
+        return f"messages#{self.project}#{self.chat}"
+
+    @property
+    def folder(self) -> str:
+        return f"messages/{self.project}/{self.chat}"
+
+    @property
+    def transcript(self) -> Slot[Transcript]:
+        return slot(self.partition, "transcript", Transcript)
+
+    def messages(self, paging: Paging) -> Page[Message]:
+        def read(item: Item) -> Message:
+            return items.unpack(item, Message)
+
+        return pages.page(self.partition, paging, read, low="0", high="9" * 12, newest_first=False)
+
+    def append(self, transcript: Transcript, message: Message | None) -> list[Write]:
+        """Store a transcript, and the message that made it one longer. Stale if another came first."""
+        writes = [table.put(self.transcript.key, items.pack(transcript, self.folder, inline_bytes=350_000))]
+        if message:
+            key = Key(self.partition, f"{transcript.length:012}")
+            writes.append(table.put(key, items.pack(message, self.folder), table.ABSENT))
+        return writes
+
+    @property
+    def holder(self) -> Slot[str]:
+        """The run that has the chat, if it is still alive."""
+        key = Key(self.partition, "lease")
+        return Slot(key, lambda item: item["run"] if item["until"] > _milliseconds() else None)
+
+    def take_lease(self, run: str, otherwise: Exception) -> Write:
+        free = table.ABSENT | Attr("until").lte(_milliseconds())
+        return table.put(self.holder.key, items.STAMP | {"run": run} | self._term(), free, otherwise)
+
+    def renew_lease(self, run: str) -> Write:
+        return table.update(self.holder.key, self._held_by(run), LeaseLost(), set=self._term())
+
+    def release_lease(self, run: str) -> Write:
+        return table.delete(self.holder.key, self._held_by(run), LeaseLost())
+
+    def ask_to_cancel(self, run: str) -> Write:
+        """The run sees this the next time that it renews."""
+        return table.update(self.holder.key, self._held_by(run), LeaseLost(), set={"cancel": True})
+
+    def keep_alive(self, run: str) -> bool:
+        """Renew the lease, and say whether the run is still wanted."""
+        return "cancel" not in table.commit_and_read(self.renew_lease(run))
+
+    @staticmethod
+    def _term() -> Item:
+        return {"until": _milliseconds() + limits.LEASE_SECONDS * 1000}
+
+    @staticmethod
+    def _held_by(run: str) -> ConditionBase:
+        return Attr("run").eq(run) & Attr("until").gt(_milliseconds())

@@ -1,0 +1,41 @@
+"""How a document becomes a stored item, and back. Every item carries the version of this format."""
+
+import hashlib
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from toolroll.documents.base import STORED
+from toolroll.documents.problems import Problem
+from toolroll.storage import bucket
+from toolroll.storage.table import Item
+
+FORMAT = 1
+STAMP = {"format": FORMAT}
+
+D = TypeVar("D", bound=BaseModel)
+
+
+def pack(document: BaseModel, overflow_folder: str | None = None, *, inline_bytes: int = 64_000) -> Item:
+    """Given a folder, a large document goes to the bucket and the item points at it."""
+    text = document.model_dump_json()
+    if overflow_folder and len(content := text.encode()) > inline_bytes:
+        # Named by its content, so a write that loses its race cannot replace the winner's body.
+        key = f"{overflow_folder}/{hashlib.sha256(content).hexdigest()}.json"
+        bucket.put(key, content)
+        return STAMP | {"overflow": key, "bytes": len(content)}
+    return STAMP | {"document": text}
+
+
+def unpack(item: Item, kind: type[D]) -> D:
+    if item["format"] > FORMAT:
+        raise Problem(500, "A newer release of Toolroll wrote this data.", "Upgrade Toolroll.")
+    return parse(item.get("document") or bucket.get(item["overflow"]), kind)
+
+
+def parse(text: str | bytes, kind: type[D]) -> D:
+    return kind.model_validate_json(text, context=STORED)
+
+
+def size(item: Item) -> int:
+    return int(item.get("bytes") or len(item.get("document", "").encode()))

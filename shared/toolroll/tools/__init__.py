@@ -1,0 +1,1 @@
+"""The tool compiler, and one module per tool type."""

@@ -1,0 +1,90 @@
+"""`http`: one request to one URL. The model fills in arguments, and never chooses the host."""
+
+import base64
+from urllib.parse import quote
+
+import httpx2
+
+from toolroll.documents.problems import Failure
+from toolroll.documents.tools import SLOT, Http
+from toolroll.storage import secrets
+from toolroll.tools import credentials, outbound
+from toolroll.tools.kinds import Context, Function, Json, Withhold, as_text
+
+
+def build(entry: Http, context: Context) -> Function:
+    bound = _bound_arguments(entry, context)
+    sealed = credentials.for_url(context, entry.secret, httpx2.URL(entry.url)) if entry.secret else None
+
+    def run(arguments: Json) -> str:
+        secret = secrets.unseal(context.project, sealed).strip() if sealed else None
+        output = _describe(outbound.fetch(_request(entry, arguments | bound, secret)))
+        return credentials.redact(output, secret) if secret else output
+
+    return Function(entry.name, entry.description, _parameters(entry), run)
+
+
+def _bound_arguments(entry: Http, context: Context) -> Json:
+    bound = {}
+    for name, source in (entry.bind or {}).items():
+        bound[name] = getattr(context.sender, source.removeprefix("contact."), None)
+        if not bound[name]:
+            raise Withhold("unproven_sender", f"The tool needs {source} of a proven sender.")
+    return bound
+
+
+def _parameters(entry: Http) -> Json:
+    """What the model is offered: slots are required, bound arguments are gone, and no others get in."""
+    schema, slots, bound = entry.parameters or {}, SLOT.findall(entry.url), entry.bind or {}
+    properties = dict(schema.get("properties", {}))
+    for slot in slots:
+        properties.setdefault(slot, {"type": "string"})
+    required = dict.fromkeys([*schema.get("required", []), *slots])
+    return {
+        "type": "object",
+        "additionalProperties": False,
+        **schema,
+        "properties": {name: value for name, value in properties.items() if name not in bound},
+        "required": [name for name in required if name not in bound],
+    }
+
+
+def _request(entry: Http, arguments: Json, secret: str | None) -> httpx2.Request:
+    url = httpx2.URL(SLOT.sub(lambda slot: _segment(slot[1], arguments[slot[1]]), entry.url))
+    rest = {name: value for name, value in arguments.items() if name not in SLOT.findall(entry.url)}
+    headers, query = httpx2.Headers(entry.headers), {}
+    has_body = entry.method not in ("GET", "DELETE")
+    if not has_body:
+        # What the URL already says is the owner's decision, not the model's.
+        query = {name: value for name, value in rest.items() if value is not None and name not in url.params}
+    if secret:
+        kind, _, name = (entry.auth or "bearer").partition(":")
+        if kind == "query":
+            query[name] = secret
+        elif kind == "basic":
+            headers["Authorization"] = f"Basic {base64.b64encode(secret.encode()).decode()}"
+        elif not (secret.isascii() and secret.isprintable()):
+            raise Failure(
+                "bad_secret", f"The secret {entry.secret} is not one line of ASCII, as a header needs."
+            )
+        else:
+            headers[name or "Authorization"] = secret if name else f"Bearer {secret}"
+    for name, value in query.items():
+        for each in value if isinstance(value, list) else [value]:
+            url = url.copy_add_param(name, as_text(each))
+    return httpx2.Request(entry.method, url, headers=headers, json=rest if has_body else None)
+
+
+def _segment(name: str, value: object) -> str:
+    text = as_text(value)
+    # Escaping is not enough: many servers and proxies decode a path before they resolve it.
+    if not text or {".", ".."} & set(text.replace("\\", "/").split("/")):
+        raise Failure("bad_arguments", f"{name} cannot be empty, or step through the path with dots.")
+    return quote(text, safe="")
+
+
+def _describe(answer: outbound.Answer) -> str:
+    text = f"(binary content of type {answer.content_type})" if "\0" in answer.text[:1000] else answer.text
+    if not 200 <= answer.status < 300:
+        return f"Error: HTTP {answer.status}\n{text}".strip()
+    return text if text.strip() else f"HTTP {answer.status}, with an empty body."
