@@ -106,12 +106,12 @@ Resources:
         MISSING_AUTHENTICATION_TOKEN: # the gateway's name for an unknown route
           StatusCode: "404"
           ResponseTemplates:
-            application/problem+json: >-
+            application/json: >-
               {"type": "about:blank", "title": "Not Found", "status": 404,
               "detail": "The API has no such route.", "remedy": "GET /openapi.json lists them all."}
         THROTTLED:
           ResponseTemplates:
-            application/problem+json: >-
+            application/json: >-
               {"type": "about:blank", "title": "Too Many Requests", "status": 429,
               "detail": "The API is over its rate limit.", "remedy": "Send the request again in a moment."}
 

@@ -48,7 +48,7 @@ def invalid(errors: Sequence[Mapping[str, Any]], known_fields: Sequence[str] = (
 
 
 def _explain(error: Mapping[str, Any], known_fields: Sequence[str]) -> dict[str, str]:
-    path, context = list(error["loc"]), error.get("ctx", {})
+    path, context = [part for part in error["loc"] if part != "[key]"], error.get("ctx", {})
     if path[:1] == ["tools"]:
         del path[2:3]  # pydantic puts the tool's type in the path
     detail, remedy = f"{error['msg']}.", "Correct this value and send the request again."

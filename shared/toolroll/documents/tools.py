@@ -1,6 +1,7 @@
 """The entries of an agent's tool list."""
 
 import re
+from ipaddress import ip_address
 from typing import Annotated, Any, ClassVar, Literal, Self
 from urllib.parse import urlsplit
 
@@ -18,17 +19,23 @@ _CREDENTIAL_HEADERS = {"authorization", "proxy-authorization", "cookie", "x-api-
 _USE_A_SECRET = "Store it with PUT /v1/secrets/{name}, and name it in `secret`."
 
 
+def _is_host(host: str) -> bool:
+    if ":" in host or host.replace(".", "").isdigit():
+        return bool(ip_address(host))
+    return bool(re.fullmatch(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?", host))
+
+
 def _check_url(url: str) -> str:
     example = "Write it like https://api.example.com/orders/{id}."
+    if re.match(r"\w+://[^/?#]*\{", url):
+        raise FieldError("A slot may not be part of the host.", example)
     try:
         parts = urlsplit(url)
-        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        is_web = parts.scheme in ("http", "https") and parts.port != 0 and _is_host(parts.hostname or "")
     except ValueError:
         is_web = False
     if not is_web or re.search(r"[\x00-\x20\x7f\\]", url):
-        raise FieldError("This is not an http or https URL.", example)
-    if "{" in parts.netloc:
-        raise FieldError("A slot may not be part of the host.", example)
+        raise FieldError("This is not an http or https URL with an ASCII host.", example)
     if "@" in parts.netloc:
         raise FieldError("Anyone who reads the agent would see the password in this URL.", _USE_A_SECRET)
     if set("{}") & set(SLOT.sub("", url)):

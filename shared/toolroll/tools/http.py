@@ -18,7 +18,7 @@ def build(entry: Http, context: Context) -> Function:
 
     def run(arguments: Json) -> str:
         secret = secrets.unseal(context.project, sealed).strip() if sealed else None
-        output = _describe(outbound.fetch(_request(entry, arguments | bound, secret)))
+        output = _describe(outbound.fetch(_request(entry, arguments | bound, secret), secret))
         return credentials.redact(output, secret) if secret else output
 
     return Function(entry.name, entry.description, _parameters(entry), run)

@@ -70,7 +70,7 @@ class Function:
         try:
             output = Deadline(seconds).wait_for(lambda: self.run(self._checked(arguments)))
         except Failure as failure:
-            unknown = self.writes and failure.code == "timed_out"
+            unknown = self.writes and failure.code in ("timed_out", "broke_off")
             output = f"Error: {failure}" + (" It may still have taken effect; do not repeat it." * unknown)
         except Exception:
             logger.exception("A tool crashed", tool=self.name)

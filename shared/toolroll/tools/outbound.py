@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.parse import unquote
 
 import httpx2
 
@@ -23,7 +24,7 @@ _NAT64, _GLOBAL_IPV6 = ip_network("64:ff9b::/96"), ip_network("2000::/3")
 class Answer:
     status: int
     content_type: str
-    text: str  # may run past the limit that was asked for, so that the caller's cut is a visible one
+    text: str  # may run past the limit on output, so that the caller's cut is a visible one
 
 
 def host_and_port(url: httpx2.URL) -> tuple[str, int]:
@@ -61,19 +62,33 @@ def allowed_addresses(host: str, port: int) -> list[str]:
     return sorted(dict.fromkeys(addresses), key=lambda address: ":" in address)  # Lambda has only IPv4.
 
 
-def fetch(request: httpx2.Request, max_bytes: int = limits.TOOL_OUTPUT_BYTES) -> Answer:
-    """Send a request once. A redirect is followed by a bare GET: no header or body goes with it."""
+def fetch(request: httpx2.Request, secret: str | None = None) -> Answer:
+    """Send a request once. A redirect is followed by a bare GET: no header, body or secret goes with it."""
     deadline = Deadline(limits.TOOL_SECONDS)
     for _ in range(limits.REDIRECTS + 1):
         with _send(request, deadline) as response:
             if not response.has_redirect_location:
-                return _read(response, max_bytes, deadline)
+                return _read(response, deadline)
             if request.method != "GET" and response.status_code in (307, 308):
                 raise Failure(
                     "redirected", "The server redirected this write, and a write is not sent twice."
                 )
-            request = httpx2.Request("GET", request.url.join(response.headers["location"]))
+            request = httpx2.Request("GET", _without(secret, _target(request, response)))
     raise Failure("redirected", f"The server redirected more than {limits.REDIRECTS} times.")
+
+
+def _target(request: httpx2.Request, response: httpx2.Response) -> httpx2.URL:
+    try:
+        return request.url.join(response.headers["location"])
+    except (httpx2.InvalidURL, ValueError):
+        raise Failure("redirected", "The server redirected to what is not a valid address.") from None
+
+
+def _without(secret: str | None, url: httpx2.URL) -> httpx2.URL:
+    """A redirect often repeats the query that it was asked with."""
+    for name, value in url.params.multi_items():
+        url = url.copy_remove_param(name) if secret and secret in unquote(value) + value else url
+    return url
 
 
 @contextmanager
@@ -111,12 +126,12 @@ def _send(request: httpx2.Request, deadline: Deadline) -> Iterator[httpx2.Respon
     raise Failure("unreachable", f"Could not connect to {host}.")
 
 
-def _read(response: httpx2.Response, max_bytes: int, deadline: Deadline) -> Answer:
+def _read(response: httpx2.Response, deadline: Deadline) -> Answer:
     text = ""
     for piece in response.iter_text():
         deadline.check()
         # Well past the cut, so that a secret which straddles it is still whole when it is redacted.
-        if len(text := text + piece) > max_bytes + 4 * limits.SECRET_CHARS:
+        if len(text := text + piece) > limits.TOOL_OUTPUT_BYTES + 4 * limits.SECRET_CHARS:
             break
     return Answer(response.status_code, response.headers.get("content-type", ""), text)
 

@@ -1,0 +1,147 @@
+import os
+import threading
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from tests.rig import provider as scripted
+from tests.rig.client import Api, ok
+from tests.rig.dev_server import clean_environment
+from tests.rig.loopback import Shop
+from tests.rig.roles import Watch
+from toolroll.documents.catalog import catalog
+from toolroll.local.stack import Stack
+from toolroll.provider.client import client
+from toolroll.settings import settings
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+for name in os.environ.keys() - clean_environment().keys():
+    del os.environ[name]
+os.environ.update(AWS_EC2_METADATA_DISABLED="true", HF_HUB_DISABLE_TELEMETRY="1", no_proxy="127.0.0.1")
+
+
+@pytest.fixture(scope="session")
+def servers():
+    with scripted.ScriptedProvider() as provider, Shop() as shop:
+        yield provider, shop
+
+
+@pytest.fixture(scope="session")
+def provider_settings(servers):
+    provider, shop = servers
+    return {
+        "OPENAI_BASE_URL": f"{provider.url}/v1",
+        "OPENAI_API_KEY": scripted.KEY,
+        "TOOLROLL_HOSTED_TOOLS": "true",
+        "TOOLROLL_ALLOW_HOSTS": shop.host,
+    }
+
+
+@pytest.fixture(scope="session")
+def stack(provider_settings, tmp_path_factory):
+    """What `toolroll dev` runs, in this process so that tests can look behind it."""
+    os.environ.update(provider_settings)
+    stack = Stack(tmp_path_factory.mktemp("data"), 0)
+    stack.credentials = stack.start()
+    stack.watch = Watch(stack.aws)
+    server = threading.Thread(target=stack.serve)
+    server.start()
+    yield stack
+    stack.stop()
+    server.join()
+
+
+@pytest.fixture
+def provider(servers):
+    provider = servers[0]
+    yield provider
+    violations = provider.violations
+    provider.reset()
+    assert not violations
+
+
+@pytest.fixture
+def shop(servers):
+    servers[1].reset()
+    return servers[1]
+
+
+@pytest.fixture
+def aws(stack):
+    """Every test that uses the API also checks that the template's roles allow what it made them do."""
+    stack.watch.reset()
+    yield stack.watch
+    assert not stack.watch.denied
+
+
+@pytest.fixture
+def connect(stack, aws, provider):
+    with ExitStack() as clients:
+        yield lambda key=None, project=None: clients.enter_context(Api(stack.url, key, project))
+
+
+@pytest.fixture
+def admin(stack, connect):
+    return connect(stack.credentials["admin_key"])
+
+
+@pytest.fixture
+def new_project(admin, connect):
+    def make(**fields):
+        project = ok(admin.post("/v1/projects", json={"name": "Shop"} | fields), 201)
+        return connect(project["api_key"], project["id"])
+
+    return make
+
+
+@pytest.fixture
+def api(new_project):
+    """The owner of a project of this test's own."""
+    return new_project()
+
+
+@pytest.fixture
+def new_key(api, connect):
+    def make(user="clerk", **fields):
+        return connect(ok(api.post("/v1/keys", json={"user": user} | fields), 201)["api_key"], api.project)
+
+    return make
+
+
+@pytest.fixture
+def configure():
+    """Change the operator's settings for one test."""
+
+    def forget():
+        if client.cache_info().currsize:
+            client().close()
+        for cached in (settings, catalog, client):
+            cached.cache_clear()
+
+    with pytest.MonkeyPatch.context() as patch:
+
+        def change(**values):
+            for name, value in values.items():
+                patch.setenv(name, value)
+            forget()
+
+        yield change
+    forget()
+
+
+@pytest.fixture
+def http_tool(shop):
+    def entry(**fields):
+        url = f"{shop.url}/orders/{{id}}"
+        return {
+            "type": "http",
+            "name": "order",
+            "description": "An order.",
+            "method": "GET",
+            "url": url,
+        } | fields
+
+    return entry

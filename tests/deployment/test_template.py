@@ -1,0 +1,84 @@
+import copy
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from samtranslator.translator.transform import transform
+
+from tests.rig.roles import grants
+from toolroll.api.openapi import document
+from toolroll.local import template
+
+
+@pytest.fixture(scope="module")
+def translated():
+    """The CloudFormation that SAM makes of template.yaml, which is what AWS acts on."""
+    source = copy.deepcopy(template.template())
+    for resource in source["Resources"].values():
+        for name in resource["Properties"].keys() & {"CodeUri", "ContentUri", "DefinitionUri"}:
+            resource["Properties"][name] = "s3://artefacts/code.zip"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+        return transform(source, {"AdminKeySha256": "0" * 64}, None)["Resources"]
+
+
+def test_the_templates_routes_are_the_openapi_documents(connect):
+    served = connect().get("/openapi.json").json()
+    operations = {
+        (m.upper(), path): op for path, methods in served["paths"].items() for m, op in methods.items()
+    }
+    assert sorted((route.method, route.path) for route in template.routes()) == sorted(operations)
+    names = [operation["operationId"] for operation in operations.values()]
+    assert len(set(names)) == len(names)
+    assert {"list_agents", "list_chats", "create_run"} <= set(names)
+
+
+def test_every_reference_in_the_openapi_document_resolves():
+    references = {
+        part.partition('"')[0] for part in json.dumps(document()).split("#/components/schemas/")[1:]
+    }
+    assert references <= document()["components"]["schemas"].keys()
+
+
+def test_exactly_the_routes_behind_the_web_adapter_stream(translated):
+    paths = translated["Api"]["Properties"]["Body"]["paths"]
+    for route in template.routes():
+        integration = paths[route.path][route.method.lower()]["x-amazon-apigateway-integration"]
+        streams = "response-streaming-invocations" in json.dumps(integration["uri"])
+        assert streams == route.streams == (template.properties(route.function).get("Handler") == "run.sh")
+        assert (integration.get("responseTransferMode") == "STREAM") == streams
+    assert paths["/v1/runs"]["post"]["x-amazon-apigateway-integration"]["timeoutInMillis"] == 900_000
+
+
+def test_every_role_is_confined_to_named_actions_and_kinds_of_data():
+    every_grant = {grant for function in template.functions() for grant in grants(function)}
+    assert not [grant for grant in every_grant if "*" in grant[0] or grant[1].startswith("*")]
+
+    def who(action, pattern):
+        return {
+            name.removesuffix("Function")
+            for name in template.functions()
+            if (action, pattern) in grants(name)
+        }
+
+    assert who("dynamodb:PutItem", "credential#*") == {"Access"}
+    assert who("ssm:GetParameter", "secrets-key") == {"Run", "Secrets"}
+    assert who("dynamodb:DeleteItem", "ledger#*") == who("dynamodb:UpdateItem", "ledger#*") == set()
+
+
+@pytest.mark.parametrize("function", template.functions())
+def test_a_function_imports_nothing_from_a_layer_that_it_lacks(function):
+    described = template.properties(function)
+    own = {"CoreLayer", *(layer.get("Ref") for layer in described.get("Layers", []))}
+    lacking = {"toolroll.local", "toolroll.cli", "ministack"}
+    for name, resource in template.template()["Resources"].items():
+        if resource["Type"] == "AWS::Serverless::LayerVersion" and name not in own:
+            listed = (template.ROOT / resource["Properties"]["ContentUri"] / "requirements.in").read_text()
+            lacking |= {line.replace("-", "_") for line in listed.splitlines()}
+    script = "import sys, runpy; runpy.run_path('handler.py'); print(*sys.modules)"
+    folder = template.ROOT / described["CodeUri"]
+    imported = subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True).split()
+    assert not lacking & set(imported)
+    assert described.get("Handler") != "run.sh" or os.access(folder / "run.sh", os.X_OK)

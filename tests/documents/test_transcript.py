@@ -1,0 +1,31 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from toolroll.documents import limits
+from toolroll.documents.base import cut
+from toolroll.documents.messages import Transcript
+from toolroll.documents.runs import ToolCall
+
+texts = st.builds(lambda seed, times: seed * times, st.text(min_size=1, max_size=3), st.integers(1, 40_000))
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(texts, texts | st.just(""), st.none() | texts), min_size=1, max_size=12))
+def test_a_transcript_keeps_whole_latest_turns_within_its_bounds(turns):
+    transcript = Transcript()
+    for question, answer, output in turns:
+        call = ToolCall(call_id="c", tool="t", arguments={}, output=output)
+        transcript = transcript.asked(question).answered(answer, None, [call])
+    kept = transcript.turns
+    assert transcript.length == sum(1 + bool(answer) for _, answer, _ in turns)
+    assert [turn.question for turn in kept] == [
+        cut(q, limits.HISTORY_MESSAGE_BYTES) for q, _, _ in turns[-len(kept) :]
+    ]
+    assert (
+        len(kept) == 1 or sum(len(turn.model_dump_json().encode()) for turn in kept) <= limits.HISTORY_BYTES
+    )
+    assert all(call.output is not None for turn in kept for call in turn.tool_calls)
+
+
+def test_a_cut_never_splits_a_character():
+    assert cut("€€€", 4).startswith("€\n[cut")

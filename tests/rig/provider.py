@@ -1,0 +1,169 @@
+"""The scripted model provider. It refuses whatever OpenAI is known to refuse."""
+
+import json
+import re
+import threading
+from collections import deque
+from dataclasses import dataclass, field
+from itertools import count
+
+from openai.types.responses.response_create_params import ResponseCreateParamsStreaming
+
+from tests.rig.loopback import Server
+from tests.rig.shapes import faults
+
+KEY = "sk-scripted"
+_ids = count(1)
+
+
+@dataclass
+class Step:
+    """One answer of the provider."""
+
+    items: list = field(default_factory=list)
+    usage: tuple | None = (100, 20)
+    ending: str | None = "completed"  # None ends the stream with no terminal event; "cut" drops the socket
+    response: dict = field(default_factory=dict)
+    refusal: tuple | None = None
+    resume: threading.Event | None = None  # waited for after the first delta, or before an answer with none
+
+
+def message(text, annotations=()):
+    part = {"type": "output_text", "text": text, "annotations": list(annotations)}
+    item = {"type": "message", "id": f"msg_{next(_ids)}", "role": "assistant", "status": "completed"}
+    return item | {"phase": "final_answer", "content": [part]}
+
+
+def function_call(name, arguments):
+    written = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    ids = {"id": f"fc_{next(_ids)}", "call_id": f"call_{next(_ids)}"}
+    return ids | {"type": "function_call", "name": name, "arguments": written, "status": "completed"}
+
+
+def reasoning():
+    return {"type": "reasoning", "id": f"rs_{next(_ids)}", "summary": [], "encrypted_content": "sealed"}
+
+
+def say(text, **options):
+    return Step([message(text)], **options)
+
+
+def call(name, arguments=None, **options):
+    return Step([reasoning(), function_call(name, {} if arguments is None else arguments)], **options)
+
+
+def refuse(status, kind, text="Scripted refusal.", **headers):
+    return Step(refusal=(status, {"error": {"message": text, "type": kind, "code": kind}}, headers))
+
+
+def held(step):
+    step.resume = threading.Event()
+    return step
+
+
+def names_of(request):
+    return [tool.get("name", tool["type"]) for tool in request.get("tools", [])]
+
+
+def said_in(request):
+    """The conversation that a request carries, as (role or type, text)."""
+    return [
+        (item.get("role", item["type"]), item.get("content") or item.get("output") or item.get("name"))
+        for item in request["input"]
+        if item["type"] != "reasoning"
+    ]
+
+
+def violations_in(request):
+    found = faults(request, ResponseCreateParamsStreaming)
+    tools, items = request.get("tools", []), request["input"]
+    functions = [tool for tool in tools if tool["type"] == "function"]
+    names = [tool["name"] for tool in functions]
+    calls = [item["call_id"] for item in items if item.get("type") == "function_call"]
+    outputs = [item["call_id"] for item in items if item.get("type") == "function_call_output"]
+    kinds = [item.get("role", item.get("type")) for item in items]
+    followers = [after for kind, after in zip(kinds, [*kinds[1:], None], strict=True) if kind == "reasoning"]
+    rules = {
+        "store must be false": request.get("store") is False,
+        "at most 128 tools": len(tools) <= 128,
+        "bad function name": all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in names),
+        "two functions share a name": len(set(names)) == len(names),
+        "strict must be false": all(tool["strict"] is False for tool in functions),
+        "tool_choice without tools": bool(tools) or "tool_choice" not in request,
+        "every item needs its type": all("type" in item for item in items),
+        "a call and its output must pair up": sorted(calls) == sorted(set(calls)) == sorted(outputs),
+        "reasoning without its item": not {None, "user", "function_call_output"} & set(followers),
+        "reasoning without its content": all(
+            "encrypted_content" in i for i in items if i["type"] == "reasoning"
+        ),
+        "a call without its reasoning": all(
+            "reasoning" in kinds[:index]
+            for index, item in enumerate(items)
+            if item.get("id", "").startswith("fc_")
+        ),
+    }
+    return found + [rule for rule, holds in rules.items() if not holds]
+
+
+class ScriptedProvider(Server):
+    def __init__(self):
+        self._steps, self._held = deque(), []
+        self.reset()
+        super().__init__()
+
+    def reset(self):
+        for step in self._held:
+            step.resume.set()
+        self._steps.clear()
+        self._held, self.requests, self.violations, self.always = [], [], [], None
+
+    def will(self, *steps):
+        self._steps.extend(steps)
+        self._held += [step for step in steps if step.resume]
+
+    def answer(self, received, exchange):
+        request = received.json()
+        self.requests.append(request)
+        found = violations_in(request)
+        if (received.path, received.headers["authorization"]) != ("/v1/responses", f"Bearer {KEY}"):
+            found.append("wrong path or key")
+        if not self._steps and not self.always:
+            found.append("a call that the test did not expect")
+        if found:
+            self.violations += found
+            return exchange.reply({"error": {"message": found[0], "type": "invalid_request_error"}}, 400)
+        step = self._steps.popleft() if self._steps else self.always(request)
+        if step.refusal:
+            status, body, headers = step.refusal
+            return exchange.reply(body, status, **headers)
+        return self._stream(step, exchange)
+
+    def _stream(self, step, exchange):
+        def send(kind, **data):
+            exchange.chunk(f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n".encode())
+
+        if step.resume and not any(item["type"] == "message" for item in step.items):
+            step.resume.wait(60)
+        exchange.begin(200, content_type="text/event-stream", transfer_encoding="chunked")
+        send("response.created", response={"status": "in_progress"})
+        for item in step.items:
+            opened = {
+                name: value for name, value in item.items() if name not in ("action", "encrypted_content")
+            }
+            send("response.output_item.added", item=opened)
+            for word in (
+                re.findall(r"\s*\S+", item["content"][0]["text"]) if item["type"] == "message" else []
+            ):
+                send("response.output_text.delta", delta=word)
+                if step.resume:
+                    step.resume.wait(60)
+            if step.ending == "cut":
+                exchange.close_connection = True
+                return
+            send("response.output_item.done", item=item)
+        if step.ending == "error":
+            send("error", **step.response)
+        elif step.ending:
+            usage = step.usage and {"input_tokens": step.usage[0], "output_tokens": step.usage[1]}
+            send(f"response.{step.ending}", response={"output": step.items, "usage": usage} | step.response)
+        exchange.chunk(b"")
