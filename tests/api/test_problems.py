@@ -115,7 +115,7 @@ def test_bad_paging_is_refused(api, params, field):
 
 def test_a_document_past_the_size_limit_is_refused(api):
     body = {"name": "A", "instructions": "🎉" * 50_000, "guide": "🎉" * 50_000}
-    assert "300,000" in refused(api.post("/v1/agents", json=body), 413)["detail"]
+    assert "250,000" in refused(api.post("/v1/agents", json=body), 413)["detail"]
 
 
 def test_an_unknown_route_is_a_problem_too(api):

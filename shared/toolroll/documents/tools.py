@@ -1,6 +1,7 @@
 """The entries of an agent's tool list."""
 
 import re
+from contextlib import suppress
 from ipaddress import ip_address
 from typing import Annotated, Any, ClassVar, Literal, Self
 from urllib.parse import urlsplit
@@ -13,6 +14,7 @@ from toolroll.documents.problems import FieldError
 from toolroll.documents.secrets import SecretName
 
 SLOT = re.compile(r"\{([A-Za-z_][\w-]*)\}", re.ASCII)
+PUBLIC_KEY = re.compile(r"(?:ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp\d{3}) AAAA[A-Za-z0-9+/]{40,}={0,2}")
 _HEADER = r"[A-Za-z0-9!#$%&'*+.^_`|~-]{1,100}"
 _TRANSPORT_HEADERS = {"host", "content-length", "transfer-encoding", "connection"}
 _CREDENTIAL_HEADERS = {"authorization", "proxy-authorization", "cookie", "x-api-key", "api-key"}
@@ -43,6 +45,19 @@ def _check_url(url: str) -> str:
     return url
 
 
+def _check_bare_host(host: str) -> str:
+    with suppress(ValueError):
+        if _is_host(host.lower()):
+            return host.lower()
+    raise FieldError("This is not a host name or address.", "Give the host alone, and any port in `port`.")
+
+
+def _check_host_key(line: str) -> str:
+    if not PUBLIC_KEY.search(line):
+        raise FieldError("This is not a public key.", "Give one line of what `ssh-keyscan HOST` prints.")
+    return line
+
+
 def _check_header(name: str) -> str:
     if name.lower() in _CREDENTIAL_HEADERS:
         raise FieldError("Anyone who reads the agent would see this credential.", _USE_A_SECRET)
@@ -66,6 +81,9 @@ Method = Annotated[
     Literal["GET", "POST", "PUT", "PATCH", "DELETE"],
     BeforeValidator(lambda method: method.upper() if isinstance(method, str) else method),
 ]
+BareHost = Annotated[str, Field(max_length=253), AfterValidator(_check_bare_host)]
+HostKey = Annotated[str, Field(max_length=4000), AfterValidator(_check_host_key)]
+Command = Annotated[str, Field(min_length=1, max_length=1000)]
 SenderField = Literal["contact.id", "contact.name", "contact.email", "contact.phone"]
 
 
@@ -120,6 +138,26 @@ class Http(Entry):
 
     def secret_names(self) -> list[str]:
         return [self.secret] if self.secret else []
+
+
+class Vps(Entry):
+    """The user's own server, over SSH."""
+
+    type: Literal["vps"]
+    name: Annotated[str, matching(r"[A-Za-z0-9_-]{1,52}", "Use 1 to 52 letters, digits, _ or -.")]
+    host: BareHost
+    port: Omittable[Annotated[int, Field(ge=1, le=65535)]] = None
+    user: Annotated[str, matching(r"[A-Za-z0-9_][A-Za-z0-9_.@-]{0,63}", "Give a login name.")]
+    host_key: HostKey
+    secret: SecretName
+    commands: Omittable[Annotated[list[Command], Field(min_length=1, max_length=100)]] = None
+
+    def function_names(self) -> list[str]:
+        verbs = ["run"] if self.commands else ["run", "read_file", "write_file"]
+        return [f"{self.name}_{verb}" for verb in verbs]
+
+    def secret_names(self) -> list[str]:
+        return [self.secret]
 
 
 ToolEntry = Annotated[WebSearch | Http, Field(discriminator="type")]
