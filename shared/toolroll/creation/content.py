@@ -1,0 +1,37 @@
+"""What every reader of an uploaded file does first: decode its text, or size up its archive."""
+
+import io
+import zipfile
+
+import chardet
+
+from toolroll.documents import limits
+from toolroll.documents.problems import Failure
+
+
+def as_text(content: bytes) -> str:
+    # Every byte is examined, because the first accent may be on the last line.
+    encoding = chardet.detect(
+        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1, prefer_superset=True
+    )["encoding"]
+    if encoding is None:
+        raise Failure("unreadable_file", "This file is not text. Save it as UTF-8 text and upload it again.")
+    return content.decode(encoding, errors="replace")
+
+
+def check_unpacked_size(content: bytes) -> None:
+    """The declared sizes can be trusted by whoever reads with `zipfile`, which never yields more."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise Failure(
+            "unreadable_file",
+            "This file is damaged, or has a password. Save it again without a password and upload that copy.",
+        ) from error
+    if size > limits.UNPACKED_BYTES:
+        raise Failure(
+            "file_too_large",
+            f"This file unpacks to {size:,} bytes, and the limit is {limits.UNPACKED_BYTES:,}. "
+            "Split it into smaller files.",
+        )
