@@ -1,0 +1,112 @@
+"""Tells the rows of data from totals and footnotes, which would be counted twice or counted wrongly."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+
+from toolroll.creation.tables import numbers
+from toolroll.creation.tables.columns import is_missing, is_value
+from toolroll.creation.tables.grid import MARGIN_ROWS, Cell, Row, as_typed, filled, quoted
+from toolroll.documents.problems import Failure
+
+_WORDS = (
+    r"(?:grand |sub-? ?|sous-)?total(?:s|es?|aal)?(?: g[eé]n[eé]ral| geral)?|totaal|sum|somme|suma|soma"
+    r"|(?:gesamt|zwischen|end)?summe|(?:ins)?gesamt(?:ergebnis)?|razem|итого|всего|[合总總小][计計]"
+)
+_LABEL = re.compile(rf"(?:{_WORDS}) ?:?", re.IGNORECASE)
+_LONGER_LABEL = re.compile(rf"(?:{_WORDS})\b.*|.* (?:sub)?total", re.IGNORECASE)
+_STATISTIC = re.compile(r"(?:average|mean|count|min|max|durchschnitt|moyenne|promedio) ?:?", re.IGNORECASE)
+
+
+def separate(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    """The rows of data, and those that are left out."""
+    end = _start_of_notes(rows)
+    totals = _totals(rows[:end])
+    return (
+        [row for index, row in enumerate(rows[:end]) if index not in totals],
+        [*(rows[index] for index in sorted(totals)), *rows[end:]],
+    )
+
+
+def _start_of_notes(rows: Sequence[Row]) -> int:
+    """Notes are lone texts at the foot, set apart from a wider table by an empty line or a total."""
+    start = len(rows)
+    while start and len(cells := filled(rows[start - 1])) == 1 and not is_value(cells[0]):
+        start -= 1
+    if not 0 < start < len(rows) or len(rows) - start > MARGIN_ROWS:
+        return len(rows)
+    label = as_typed(filled(rows[start - 1])[0])
+    if _LABEL.fullmatch(label) or _STATISTIC.fullmatch(label):
+        return start
+    if start > 1 and all(row.follows_gap for row in rows[1:start]):
+        return len(rows)  # double spacing sets nothing apart
+    return next((index for index in range(start, len(rows)) if rows[index].follows_gap), len(rows))
+
+
+def _totals(rows: Sequence[Row]) -> set[int]:
+    sums, totals, group = _Sums(rows), set[int](), 0
+    for index, row in enumerate(rows):
+        first, last = as_typed(filled(row)[0]), index == len(rows) - 1
+        if not index or not (last or _LONGER_LABEL.fullmatch(first) or _STATISTIC.fullmatch(first)):
+            continue
+        labels = [as_typed(cell) for cell in filled(row) if not (numbers.read(cell) or is_missing(cell))]
+        label = labels[0] if labels else ""
+        figures = [column for column, cell in enumerate(row.cells) if numbers.read(cell)]
+        sparse = len(filled(row)) < min(len(filled(each)) for each in rows[: min(index, 5)])
+        if not (_LONGER_LABEL.fullmatch(label) or _STATISTIC.fullmatch(label) or (sparse and not label)):
+            continue
+        matches = [any(sums.add_up(x, start, index) for start in (group, 0)) for x in figures]
+        all_add_up = index - group > 1 and bool(matches) and all(matches)
+        if len(labels) > 1:
+            # Total the oil company has a town beside it, so here only the sums can tell.
+            total = bool(_LABEL.fullmatch(label)) and all_add_up and (sparse or len(figures) > 1)
+        elif _LABEL.fullmatch(label):
+            total = any(matches) or label.lower().startswith(("sub", "sous", "zwischen"))
+            if not total and last and figures and not sparse and index - 1 not in totals:
+                raise Failure(
+                    "ambiguous_table",
+                    f"Line {row.line} says {quoted(label)}, but its numbers are not the sums of the rows "
+                    "above. Delete the line if it is a total, or give it a longer name if it is data.",
+                )
+            total = total or (sparse and last) or index - 1 in totals
+        elif _STATISTIC.fullmatch(label):
+            total = index - 1 in totals
+        else:
+            total = any(matches) if sparse and index > 1 else all_add_up
+        if total:
+            totals.add(index)
+            sums.leave_out(index)
+            group = index + 1
+    return totals
+
+
+class _Sums:
+    """Running sums, made only for the columns that a would-be total asks about."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._rows = rows
+        self._running: dict[int, list[complex]] = {}
+        self._left_out: dict[int, complex] = {}
+
+    def add_up(self, column: int, start: int, index: int) -> bool:
+        if column not in self._running:
+            self._running[column] = [0j, *accumulate(_both(row.cells[column]) for row in self._rows)]
+        above = self._running[column][index] - self._running[column][start]
+        above -= 0 if start else self._left_out.get(column, 0)
+        stated = _both(self._rows[index].cells[column])
+        # A total of unrounded amounts may be a cent away from the total of what is shown.
+        return any(
+            total and math.isclose(total, sum_, rel_tol=1e-9, abs_tol=min(0.021, abs(total) / 1000))
+            for total, sum_ in ((stated.real, above.real), (stated.imag, above.imag))
+        )
+
+    def leave_out(self, index: int) -> None:
+        for column, cell in enumerate(self._rows[index].cells):
+            self._left_out[column] = self._left_out.get(column, 0) + _both(cell)
+
+
+def _both(cell: Cell) -> complex:
+    """The decimal mark is not yet known, so both readings are summed, as the two parts of one number."""
+    number = numbers.read(cell)
+    return complex(number.with_point or 0, number.with_comma or 0) if number else 0j

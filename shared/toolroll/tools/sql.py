@@ -1,0 +1,242 @@
+"""One read-only SQL statement over a loaded table, with SQLite's silent wrong answers taken out."""
+
+import fnmatch
+import math
+import re
+import sqlite3
+import time
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import lru_cache, partial
+from pathlib import Path
+
+from toolroll.documents import limits
+from toolroll.documents.problems import Failure, did_you_mean
+
+Value = str | int | float | bytes | None
+
+# What a database file holds. The space keeps the table's name from being one that an owner chooses.
+TABLE = "loaded rows"
+ANY_CASE = "any_case"
+
+# What a model should be told beside the table's description.
+DIALECT = (
+    "One SQLite SELECT. Text goes in single quotes; = and LIKE ignore case but not accents; "
+    f"/ keeps the fraction; dates are ISO text. At most {limits.QUERY_ROWS} rows come back."
+)
+
+_VALUE_BYTES = 600_000  # the longest cell that a CSV file can load, in any script
+_HEAP_BYTES = 256_000_000
+_SHOWN_CHARS = 4_000
+_DIGITS = 15
+_DIVIDE = "*1.0 /"
+_READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
+_REFUSED_FUNCTIONS = {"load_extension", "fts3_tokenizer"}
+_TOKEN = re.compile(
+    r"""--[^\n]*|/\*.*?(?:\*/|\Z)|'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|\w+|\s+|.""", re.DOTALL
+)
+
+
+def query(database: Path, name: str, sql: str) -> str:
+    """The result as lines of SQL literals under a line of column names."""
+    tokens = list(_rewritten(sql, name))
+    deadline = time.monotonic() + limits.QUERY_SECONDS
+    not_numbers: list[Value] = []
+    with closing(_open(database, name)) as connection, closing(sqlite3.connect(":memory:")) as spare:
+        spare.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _VALUE_BYTES)
+        for function in ("printf", "format"):
+            connection.create_function(function, -1, partial(_printf, spare), deterministic=True)
+        columns = [column[0] for column in connection.execute(f'SELECT * FROM "{TABLE}" LIMIT 0').description]
+        # Python's window functions crash the process on an empty frame, so these statements keep
+        # SQLite's own sums, and their noise is rounded away instead.
+        windowed = any(token.lower() == "over" for token in tokens)
+        if not windowed:
+            _add_sums(connection, not_numbers)
+        connection.set_authorizer(_authorize)
+        connection.set_progress_handler(lambda: time.monotonic() > deadline, 1_000)
+        try:
+            return _render(connection.execute("".join(tokens)), 12 if windowed else _DIGITS)
+        except (sqlite3.Error, MemoryError, UnicodeError) as error:
+            raise _explain(error, name, columns, not_numbers) from error
+
+
+def compare_any_case(left: str, right: str) -> int:
+    if left == right:
+        return 0
+    left, right = left.casefold(), right.casefold()
+    return (left > right) - (left < right)
+
+
+def literal(value: Value, max_chars: int = _SHOWN_CHARS, digits: int = _DIGITS) -> str:
+    match value:
+        case None:
+            return "NULL"
+        case str():
+            text = value[:max_chars].replace("'", "''").replace("\n", "\\n").replace("\r", "\\r")
+            return f"'{text}'" + "[cut]" * (len(value) > max_chars)
+        case bytes():
+            return f"[{len(value):,} bytes]"
+        case float():
+            return f"{value + 0.0:.{digits if abs(value) < 1e10 else _DIGITS}g}"
+        case _:
+            return str(value)
+
+
+def _rewritten(sql: str, name: str) -> Iterator[str]:
+    tokens, previous = _TOKEN.findall(unicodedata.normalize("NFC", sql)), ""
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
+        if token[0] == '"' and len(token) > 1:
+            # SQLite takes an unknown "name" for text, but never an unknown `name`.
+            yield "`" + token[1:-1].replace('""', '"').replace("`", "``") + "`"
+        elif token == "/":
+            yield _DIVIDE
+        elif token.lower() == name.lower() and (previous in ("from", "join") or following == "."):
+            yield f"`{token}`"  # the table may be named after a keyword
+        else:
+            yield token
+        previous = previous if token.isspace() else token.lower()
+
+
+def _open(database: Path, name: str) -> sqlite3.Connection:
+    address = f"{database.resolve().as_uri()}?mode=ro&immutable=1"
+    connection = sqlite3.connect(address, uri=True, isolation_level=None)
+    connection.create_collation(ANY_CASE, compare_any_case)
+    # Sorting stays off the disk, so the heap limit bounds it. SQLite has one such limit a process.
+    # A writable schema lets the view's name start with sqlite_.
+    connection.executescript(f"""
+        PRAGMA temp_store = MEMORY;
+        PRAGMA hard_heap_limit = {_HEAP_BYTES};
+        PRAGMA mmap_size = {limits.UNPACKED_BYTES};
+        PRAGMA writable_schema = ON;
+        CREATE TEMP VIEW "{name}" AS SELECT * FROM main."{TABLE}";
+        PRAGMA writable_schema = OFF;
+        PRAGMA query_only = ON;
+    """)
+    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _VALUE_BYTES)
+    connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+    # SQLite's own versions of these know the case of ASCII letters only.
+    connection.create_function("lower", 1, partial(_recase, str.lower), deterministic=True)
+    connection.create_function("upper", 1, partial(_recase, str.upper), deterministic=True)
+    for arguments in (2, 3):
+        connection.create_function("like", arguments, _like, deterministic=True)
+    return connection
+
+
+def _authorize(action: int, first: str | None, second: str | None, *_: str | None) -> int:
+    refused = action not in _READING or (action == sqlite3.SQLITE_FUNCTION and second in _REFUSED_FUNCTIONS)
+    return sqlite3.SQLITE_DENY if refused else sqlite3.SQLITE_OK
+
+
+def _recase(change: Callable[[str], str], value: Value) -> str | None:
+    return None if value is None else change(str(value))
+
+
+def _printf(spare: sqlite3.Connection, *arguments: Value) -> Value:
+    """SQLite pads to any width, for seconds on end and deaf to the deadline, so the width is checked."""
+    for width in re.findall(r"%[-+ #!,0]*([0-9.*]*)", str(arguments[0])):
+        if "*" in width or re.search("[0-9]{5}", width):
+            raise OverflowError  # which sqlite3 reports as "too big"
+    text: Value = spare.execute(f"SELECT printf({', '.join('?' * len(arguments))})", arguments).fetchone()[0]
+    return text
+
+
+def _like(pattern: Value, value: Value, escape: Value = "") -> bool | None:
+    if pattern is None or value is None or escape is None:
+        return None
+    return _matcher(pattern, escape)(str(value).casefold()) is not None
+
+
+@lru_cache(maxsize=32)
+def _matcher(pattern: Value, escape: Value) -> Callable[[str], object]:
+    """By way of fnmatch, whose expressions do not backtrack without end."""
+    glob, escaped = [], False
+    for char in str(pattern):
+        if char == escape and not escaped:
+            escaped = True
+            continue
+        if char in "%_" and not escaped:
+            glob.append("*" if char == "%" else "?")
+        else:
+            glob.append(f"[{char}]" if char in "*?[" else char.casefold())
+        escaped = False
+    return re.compile(fnmatch.translate("".join(glob))).match
+
+
+class _Sum:
+    """Kahan's summation, rounded to the digits that floats carry, so that cents add up exactly."""
+
+    def __init__(self, not_numbers: list[Value], average: bool) -> None:
+        self._not_numbers, self._average = not_numbers, average
+        self._sum: float = 0
+        self._excess: float = 0
+        self._largest: float = 0
+        self._count = 0
+
+    def step(self, value: Value) -> None:
+        if value is None:
+            return
+        if isinstance(value, (str, bytes)):
+            try:
+                value = float(value)
+            except ValueError:  # SQLite would count it as 0, or as whatever digits it starts with
+                self._not_numbers.append(value)
+                raise
+        corrected = value - self._excess
+        total = self._sum + corrected
+        self._sum, self._excess = total, total - self._sum - corrected
+        self._count += 1
+        if abs(total) > self._largest:
+            self._largest = abs(total)
+
+    def finalize(self) -> float | None:
+        if not self._count:
+            return None
+        total = self._sum
+        if isinstance(total, float) and 0 < self._largest < math.inf:
+            total = round(total, _DIGITS - 1 - math.floor(math.log10(self._largest)))
+        return total / self._count if self._average else total
+
+
+def _add_sums(connection: sqlite3.Connection, not_numbers: list[Value]) -> None:
+    for function in ("sum", "avg"):
+        # The stubs allow an aggregate nothing but integers.
+        connection.create_aggregate(function, 1, partial(_Sum, not_numbers, function == "avg"))  # type: ignore[arg-type]
+
+
+def _render(cursor: sqlite3.Cursor, digits: int) -> str:
+    if cursor.description is None:
+        raise Failure("bad_query", "There is no statement. Send one SELECT.")
+    lines = [", ".join(" ".join(column[0].replace(_DIVIDE, "/").split()) for column in cursor.description)]
+    room = limits.TOOL_OUTPUT_BYTES - len(lines[0].encode()) - 200  # the mark must fit too
+    for shown, row in enumerate(cursor):
+        line = ", ".join(literal(value, digits=digits) for value in row)
+        room -= len(line.encode()) + 1
+        if shown == limits.QUERY_ROWS or room < 0:
+            advice = "Aggregate, filter, select fewer columns, or page with LIMIT and OFFSET."
+            return "\n".join([*lines, f"[cut: there are more rows than these {shown}. {advice}]"])
+        lines.append(line)
+    return "\n".join(lines if len(lines) > 1 else [*lines, "[no rows]"])
+
+
+def _explain(error: Exception, name: str, columns: list[str], not_numbers: list[Value]) -> Failure:
+    message, code = str(error), getattr(error, "sqlite_errorcode", None)
+    if code == sqlite3.SQLITE_INTERRUPT:
+        return Failure(
+            "timed_out", f"The query ran past {limits.QUERY_SECONDS} seconds. Filter it, or avoid self-joins."
+        )
+    if isinstance(error, MemoryError) or code == sqlite3.SQLITE_TOOBIG:
+        return Failure(
+            "query_too_large",
+            "The query needs too much memory. Ask for less, and give printf small, fixed widths.",
+        )
+    if not_numbers:
+        message = f"{literal(not_numbers[0], 60)} is not a number and cannot be added. Filter such rows out."
+    elif code == sqlite3.SQLITE_AUTH or re.search("authoriz|cannot modify|one statement", message):
+        message = "The table is read-only. Send one SELECT, and nothing else."
+    elif message.startswith("no such column: "):
+        hint = did_you_mean(message.removeprefix("no such column: ").rpartition(".")[2].lower(), columns)
+        message += f".{hint} Text goes in single quotes. The columns are: {', '.join(columns)}."
+    elif message.startswith("no such table") or "syntax error" in message:
+        message += f'. The dialect is SQLite, and the only table is "{name}".'
+    return Failure("bad_query", message)
