@@ -45,7 +45,7 @@ def test_null_text_and_numbers_look_different(shop_table):
         ("SELECT sum(price), sum(price) = 0 FROM shop", "0, 1"),
         ("SELECT sum(qty), typeof(sum(qty)), avg(price) FROM shop WHERE price > 0", "9, 'integer', 0.15"),
         ("SELECT sum(qty), avg(qty) FROM shop WHERE 0", "NULL, NULL"),
-        (FOREVER + "SELECT sum(0.01) FROM (SELECT x FROM n LIMIT 100000)", "1000"),
+        (FOREVER + "SELECT sum(0.01), avg(x) FROM (SELECT x FROM n LIMIT 120000)", "1200, 60000.5"),
         ("SELECT sum(price) OVER (ROWS BETWEEN 2 PRECEDING AND 1 PRECEDING) FROM shop LIMIT 3", "0.3"),
         ("SELECT 7 / 2, 2 * 3 / 4, 7 % 4 /* a/b */, '1/2' -- \"", "3.5, 1.5, 3, '1/2'"),
         ("SELECT count(*) FROM shop WHERE city = 'zürich'", "2"),

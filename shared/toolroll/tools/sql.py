@@ -30,6 +30,7 @@ _VALUE_BYTES = 600_000  # the longest cell that a CSV file can load, in any scri
 _HEAP_BYTES = 256_000_000
 _SHOWN_CHARS = 4_000
 _DIGITS = 15
+_TERMS = 50_000  # held at once by one sum
 _DIVIDE = "*1.0 /"
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _REFUSED_FUNCTIONS = {"load_extension", "fts3_tokenizer"}
@@ -164,38 +165,36 @@ def _matcher(pattern: Value, escape: Value) -> Callable[[str], object]:
 
 
 class _Sum:
-    """Kahan's summation, rounded to the digits that floats carry, so that cents add up exactly."""
+    """An exact sum, rounded to the digits that floats carry, so that cents add up."""
 
     def __init__(self, not_numbers: list[Value], average: bool) -> None:
         self._not_numbers, self._average = not_numbers, average
-        self._sum: float = 0
-        self._excess: float = 0
-        self._largest: float = 0
-        self._count = 0
+        self._terms: list[float] = []
+        self._folded = 0
 
     def step(self, value: Value) -> None:
-        if value is None:
-            return
-        if isinstance(value, (str, bytes)):
+        # This runs once a row, so the usual case does as little as it can.
+        if type(value) is float or type(value) is int:
+            self._terms.append(value)
+        elif value is not None:
             try:
-                value = float(value)
+                self._terms.append(float(value))
             except ValueError:  # SQLite would count it as 0, or as whatever digits it starts with
                 self._not_numbers.append(value)
                 raise
-        corrected = value - self._excess
-        total = self._sum + corrected
-        self._sum, self._excess = total, total - self._sum - corrected
-        self._count += 1
-        if abs(total) > self._largest:
-            self._largest = abs(total)
+        if len(self._terms) > _TERMS:
+            self._terms, self._folded = [self._total()], self._folded + _TERMS
 
     def finalize(self) -> float | None:
-        if not self._count:
+        if not self._terms:
             return None
-        total = self._sum
-        if isinstance(total, float) and 0 < self._largest < math.inf:
-            total = round(total, _DIGITS - 1 - math.floor(math.log10(self._largest)))
-        return total / self._count if self._average else total
+        return self._total() / (self._folded + len(self._terms)) if self._average else self._total()
+
+    def _total(self) -> float:
+        if isinstance(total := sum(self._terms), int) or not math.isfinite(total):
+            return total
+        size = sum(map(abs, self._terms)) or 1
+        return round(math.fsum(self._terms), _DIGITS - 1 - math.floor(math.log10(size)))
 
 
 def _add_sums(connection: sqlite3.Connection, not_numbers: list[Value]) -> None:
