@@ -5,19 +5,23 @@ BIN := .venv/bin
 export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: run test lint lock build
+.PHONY: run test lint bench lock build
 
-run: .venv/installed  ## Start the stack, run the example agent, and leave the server up.
+run: .venv/installed  ## Start the stack, run the example agents, and leave the server up.
 	@$(BIN)/python examples/first_run.py --port $(PORT)
 
 test: lint  ## Lint, types and tests.
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3
 
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+bench: .venv/installed  ## The figures in docs/performance.md.
+	$(BIN)/python -m benchmarks.table
+	$(BIN)/python -m benchmarks.file_search
 
 build: .venv-sam/installed  ## Check the template, and build the functions and layers.
 	.venv-sam/bin/sam validate --lint --region us-east-1

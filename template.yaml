@@ -80,12 +80,20 @@ Resources:
         BlockPublicPolicy: true
         IgnorePublicAcls: true
         RestrictPublicBuckets: true
+      NotificationConfiguration:
+        EventBridgeConfiguration: {EventBridgeEnabled: true}
+      CorsConfiguration: # The signature in the URL is the access check, whatever page it is used from.
+        CorsRules:
+          - {AllowedOrigins: ["*"], AllowedMethods: [GET, PUT], AllowedHeaders: ["*"]}
       VersioningConfiguration: {Status: Enabled}
       LifecycleConfiguration:
         Rules:
           - Status: Enabled
             NoncurrentVersionExpiration: {NoncurrentDays: 35}
             ExpiredObjectDeleteMarker: true
+          - Status: Enabled
+            Prefix: uploads/
+            NoncurrentVersionExpiration: {NoncurrentDays: 1}
 
   Logs:
     Type: AWS::Logs::LogGroup
@@ -133,6 +141,36 @@ Resources:
       CompatibleRuntimes: [python3.13]
       CompatibleArchitectures: [arm64]
 
+  ParsersLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64, ContextPath: layers}
+    Properties:
+      ContentUri: layers/parsers
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [arm64]
+
+  SandboxLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64, ContextPath: layers}
+    Properties:
+      ContentUri: layers/sandbox
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [arm64]
+
+  # The three steps that follow the creation of an agent.
+
+  Creation:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      DefinitionUri: functions/creation/steps.asl.json
+      DefinitionSubstitutions:
+        Creation: !GetAtt CreationFunction.Arn
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [lambda:InvokeFunction]
+              Resource: !GetAtt CreationFunction.Arn
+
   # Functions. A partition key starts with the kind of thing that it holds, so each role can say
   # which kinds its function may read and write.
 
@@ -158,20 +196,17 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*", "apps#*", "contacts#*", "agents#*", "profiles#*", "messages#*"]
-            - Effect: Allow
               Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["chats#*"]
             - Effect: Allow
-              Action: [s3:GetObject]
-              Resource: [!Sub "${Bucket.Arn}/messages/*"]
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
       Events:
         Chats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/chats}}
         Apps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/apps}}
@@ -193,7 +228,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*", "apps#*", "contacts#*", "agents#*", "profiles#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
       Events:
         Chats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/chats/{id}"}}
         Apps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/apps/{id}"}}
@@ -206,6 +241,8 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/create
+      Layers: [!Ref SandboxLayer]
+      Environment: {Variables: {TOOLROLL_CREATION: !Ref Creation}}
       Policies:
         - !Ref Authenticate
         - Statement:
@@ -214,7 +251,17 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*", "apps#*", "contacts#*", "agents#*", "profiles#*", "receipt#*"]
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*", "receipt#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "files#*"]
+            - Effect: Allow
+              Action: [states:StartExecution]
+              Resource: !Ref Creation
       Events:
         Chats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/chats}}
         Apps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/apps}}
@@ -227,15 +274,24 @@ Resources:
     Metadata: {BuildMethod: makefile, ContextPath: functions}
     Properties:
       CodeUri: functions/update
+      Layers: [!Ref SandboxLayer]
+      Environment: {Variables: {TOOLROLL_CREATION: !Ref Creation}}
       Policies:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:UpdateItem]
+              Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*", "apps#*", "contacts#*", "agents#*", "profiles#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "profiles#*"]
       Events:
         PatchChats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: "/v1/chats/{id}"}}
         PatchApps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: "/v1/apps/{id}"}}
@@ -247,6 +303,7 @@ Resources:
         PutContacts: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/contacts/{id}"}}
         PutAgents: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/agents/{id}"}}
         PutProfiles: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/profiles/{id}"}}
+        RetryStep: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/agents/{id}/steps/{name}/retry"}}
 
   DeleteFunction:
     Type: AWS::Serverless::Function
@@ -257,26 +314,49 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:DeleteItem]
+              Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*", "apps#*", "contacts#*", "agents#*", "profiles#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
             - Effect: Allow
-              Action: [dynamodb:PutItem, dynamodb:Query, dynamodb:DeleteItem]
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["messages#*", "purges#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["purges#*"]
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:DeleteItem, dynamodb:BatchWriteItem]
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "files#*"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "messages#*", "profiles#*",
+                     "purges#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["messages#*"]
             - Effect: Allow
               Action: [s3:DeleteObject]
-              Resource: [!Sub "${Bucket.Arn}/messages/*"]
+              Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
@@ -294,8 +374,10 @@ Resources:
       CodeUri: functions/run
       Handler: run.sh
       Timeout: 900
+      EphemeralStorage: {Size: 2048}
       Layers:
         - !Ref AgentLayer
+        - !Ref SandboxLayer
         - !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${WebAdapterLayer}
       Environment:
         Variables:
@@ -307,35 +389,36 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["projects", "agents#*", "chats#*", "profiles#*", "secrets#*", "messages#*", "receipt#*"]
-            - Effect: Allow
               Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "runs#*", "messages#*", "receipt#*", "ledger#*"]
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "files#*", "ledger#*", "messages#*", "receipt#*", "runs#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["projects"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "spend#*"]
+                  dynamodb:LeadingKeys: ["spend#*"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*", "messages#*", "runs#*", "receipt#*", "ledger#*"]
+                  dynamodb:LeadingKeys: ["chats#*", "ledger#*", "messages#*", "runs#*"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["messages#*", "spend#*", "totals#*"]
+                  dynamodb:LeadingKeys: ["spend#*", "totals#*"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -343,17 +426,14 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["messages#*"]
             - Effect: Allow
-              Action: [dynamodb:ConditionCheckItem]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*"]
-            - Effect: Allow
-              Action: [s3:PutObject]
-              Resource: [!Sub "${Bucket.Arn}/messages/*", !Sub "${Bucket.Arn}/runs/*"]
-            - Effect: Allow
               Action: [s3:GetObject]
-              Resource: [!Sub "${Bucket.Arn}/runs/*"]
+              Resource:
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/runs/*"
+                - !Sub "${Bucket.Arn}/uploads/*"
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
             - Effect: Allow
               Action: [ssm:GetParameter]
               Resource:
@@ -377,6 +457,126 @@ Resources:
             ResponseTransferMode: RESPONSE_STREAM
             TimeoutInMillis: 29000
 
+  FilesFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/files
+      Policies:
+        - !Ref Authenticate
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["receipt#*"]
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:BatchWriteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["messages#*"]
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/uploads/*"
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource: [!Sub "${Bucket.Arn}/files/*", !Sub "${Bucket.Arn}/uploads/*"]
+            - Effect: Allow
+              Action: [s3:DeleteObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
+      Events:
+        Create: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/files}}
+        List: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/files}}
+        Get: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/files/{id}"}}
+        Replace: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/files/{id}"}}
+        Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/files/{id}"}}
+        Download: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/files/{id}/content"}}
+        AgentImage: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/agents/{id}/image"}}
+
+  UploadedFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/uploaded
+      Timeout: 300
+      Environment: {Variables: {TOOLROLL_CREATION: !Ref Creation}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
+      Events:
+        Upload:
+          Type: EventBridgeRule
+          Properties:
+            Pattern:
+              source: [aws.s3]
+              detail-type: [Object Created]
+              detail:
+                bucket: {name: [!Ref Bucket]}
+                object: {key: [{prefix: uploads/}]}
+
+  CreationFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/creation
+      Timeout: 840
+      MemorySize: 2048
+      EphemeralStorage: {Size: 4096}
+      Layers: [!Ref AgentLayer, !Ref ParsersLayer]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["ledger#*"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["spend#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "spend#*", "totals#*"]
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource: [!Sub "${Bucket.Arn}/files/*", !Sub "${Bucket.Arn}/uploads/*"]
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
+            - Effect: Allow
+              Action: [ssm:GetParameter]
+              Resource:
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/openai-api-key"
+      Events:
+        ExecutionDied:
+          Type: EventBridgeRule
+          Properties:
+            Pattern:
+              source: [aws.states]
+              detail-type: [Step Functions Execution Status Change]
+              detail:
+                stateMachineArn: [!Ref Creation]
+                status: [FAILED, TIMED_OUT, ABORTED]
+
   ActivityFunction:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, ContextPath: functions}
@@ -390,25 +590,25 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["projects", "runs#*", "messages#*", "ledger#*"]
+                  dynamodb:LeadingKeys: ["ledger#*", "runs#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["runs#*", "ledger#*", "spend#*", "totals#*"]
-            - Effect: Allow
-              Action: [dynamodb:UpdateItem]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["messages#*", "spend#*", "totals#*"]
+                  dynamodb:LeadingKeys: ["runs#*", "spend#*"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["ledger#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["spend#*", "totals#*"]
             - Effect: Allow
               Action: [s3:GetObject]
               Resource: [!Sub "${Bucket.Arn}/runs/*"]
@@ -427,29 +627,47 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["projects", "keys#*", "credential#*", "receipt#*"]
-            - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["projects", "keys#*"]
-            - Effect: Allow
-              Action: [dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["keys#*", "credential#*"]
+                  dynamodb:LeadingKeys: ["keys#*", "projects", "receipt#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["agents#*"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["keys#*", "projects"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["keys#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["credential#*", "keys#*", "projects", "receipt#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["projects"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["credential#*", "keys#*"]
       Events:
         CreateProject: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/projects}}
         ListProjects: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/projects}}
@@ -468,13 +686,7 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:PutItem, dynamodb:Query, dynamodb:DeleteItem]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["secrets#*"]
-            - Effect: Allow
-              Action: [ssm:GetParameter, ssm:PutParameter]
+              Action: [ssm:GetParameter]
               Resource:
                 - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/secrets-key"
       Events:

@@ -1,4 +1,4 @@
-"""What `make run` does: start the stack, store an agent, ask it a question, and leave the server up.
+"""What `make run` does: start the stack, store two agents, ask each a question, and leave the server up.
 
 Everything after the start is plain HTTP, as any client would do it.
 """
@@ -36,12 +36,32 @@ def checked(response: httpx2.Response) -> httpx2.Response:
     return response
 
 
+def upload(api: httpx2.Client, path: Path) -> str:
+    """Upload the file, or replace the content of the one from an earlier run."""
+    content, earlier = path.read_bytes(), find(api, "files", path.name)
+    about = {"name": path.name, "size": len(content)}
+    file = checked(
+        api.put(f"/v1/files/{earlier}", json=about) if earlier else api.post("/v1/files", json=about)
+    ).json()
+    httpx2.put(file["upload_url"], content=content, trust_env=False).raise_for_status()
+    return str(file["id"])
+
+
+def find(api: httpx2.Client, collection: str, name: str) -> str | None:
+    listed = checked(api.get(f"/v1/{collection}", params={"q": name})).json()["items"]
+    return next((each["id"] for each in listed if each["name"] == name), None)
+
+
 def store(api: httpx2.Client, agent: dict[str, Any]) -> str:
     """Create the agent, or update the one from an earlier run."""
-    listed = checked(api.get("/v1/agents", params={"q": agent["name"]})).json()["items"]
-    earlier = next((each["id"] for each in listed if each["name"] == agent["name"]), None)
+    earlier = find(api, "agents", agent["name"])
     stored = api.put(f"/v1/agents/{earlier}", json=agent) if earlier else api.post("/v1/agents", json=agent)
-    return str(checked(stored).json()["id"])
+    id = str(checked(stored).json()["id"])
+    while any(
+        step["status"] in ("pending", "running") for step in api.get(f"/v1/agents/{id}").json()["steps"][:2]
+    ):
+        time.sleep(0.1)  # Its files are being read. Its image need not be waited for.
+    return id
 
 
 def ask(api: httpx2.Client, agent: str, question: str) -> None:
@@ -57,7 +77,7 @@ def ask(api: httpx2.Client, agent: str, question: str) -> None:
                 case "tool_running":
                     phase(event, f"{event['tool']} {json.dumps(event['arguments'])}")
                 case "tool_finished":
-                    phase(event, event["output"])
+                    phase(event, " ".join(event["output"].split()))
                 case "completed" | "failed":
                     run, usage = event["run"], event["run"]["usage"]
                     tokens = f"{usage['input_tokens']} tokens in, {usage['output_tokens']} out"
@@ -97,6 +117,9 @@ def main(port: int, data: Path) -> None:
         with httpx2.Client(base_url=url, headers=headers, timeout=300, trust_env=False) as api:
             id = store(api, agent)
             ask(api, id, agent["suggestions"][0])
+            stock_desk = yaml.safe_load((HERE / "stock-desk.yaml").read_text())
+            stock_desk["tools"][0]["file"] = upload(api, HERE / "stock.csv")
+            ask(api, store(api, stock_desk), stock_desk["suggestions"][0])
         body = json.dumps({"input": "What is the status of order 1043?", "agents": [id]})
         click.echo(
             f"\nThe server is still up at {url}. In another terminal, try:\n\n"

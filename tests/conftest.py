@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from tests.rig import provider as scripted
-from tests.rig.client import Api, ok
+from tests.rig.client import Api, eventually, ok
 from tests.rig.dev_server import clean_environment
 from tests.rig.loopback import Shop
 from tests.rig.roles import Watch
@@ -14,6 +14,7 @@ from toolroll.documents.catalog import catalog
 from toolroll.local.stack import Stack
 from toolroll.provider.client import client
 from toolroll.settings import settings
+from toolroll.storage import preparation
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -80,7 +81,15 @@ def aws(stack):
 @pytest.fixture
 def connect(stack, aws, provider):
     with ExitStack() as clients:
-        yield lambda key=None, project=None: clients.enter_context(Api(stack.url, key, project))
+        opened = []
+
+        def connect(key=None, project=None):
+            opened.append(clients.enter_context(Api(stack.url, key, project)))
+            return opened[-1]
+
+        yield connect
+        # Background steps must not run on into the next test.
+        eventually(lambda: not any(preparation.open_jobs(api.project) for api in opened if api.project))
 
 
 @pytest.fixture

@@ -26,6 +26,7 @@ def test_the_starter_model_calls_a_real_tool_and_answers_from_its_result(tmp_pat
     assert "a starter model answers" in shown
     assert 'tool_running      get_order {"number": 1042}' in shown
     assert "shipped" in shown.partition("streaming_results")[2].partition("completed")[0]
+    assert "37" in shown.rpartition("streaming_results")[2].partition("completed")[0]  # from the spreadsheet
     assert "USD" in shown
     assert [each["arguments"] for each in run["tool_calls"]] == [{"number": 1043}]
     assert "packed" in run["output"]

@@ -17,6 +17,7 @@ class Settings(BaseModel):
     table: str = Field("", alias="TOOLROLL_TABLE")
     bucket: str = Field("", alias="TOOLROLL_BUCKET")
     parameters: str = Field("", alias="TOOLROLL_PARAMETERS")
+    creation: str = Field("", alias="TOOLROLL_CREATION")
     admin_key_sha256: str = Field("", alias="TOOLROLL_ADMIN_KEY_SHA256")
 
     # The operator sets these.

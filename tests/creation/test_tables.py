@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from toolroll.creation.content import as_text
 from toolroll.creation.tables.load import load_table
 from toolroll.documents import limits
+from toolroll.documents.content import as_text
 from toolroll.documents.problems import Failure
 from toolroll.tools.sql import query
 

@@ -1,13 +1,17 @@
 """Each file in events/ is replayed through the function that it is named after."""
 
 import json
+from functools import reduce
 
 import pytest
 
+from tests.rig.client import ok
 from tests.rig.provider import say
+from toolroll.documents.preparation import Job
 from toolroll.local import template
+from toolroll.storage import bucket, preparation
 
-STATUS = {"create": 201, "access": 201, "delete": 204}
+STATUS = {"create": 201, "access": 201, "files": 201, "delete": 204}
 FOLDERS = {template.properties(name)["CodeUri"].rpartition("/")[2]: name for name in template.functions()}
 
 
@@ -15,11 +19,32 @@ def test_every_function_has_a_sample_event():
     assert {path.stem for path in (template.ROOT / "events").glob("*.json")} == FOLDERS.keys()
 
 
-@pytest.mark.parametrize("folder", FOLDERS)
-def test_a_sample_event_is_served(api, stack, provider, folder):
-    provider.will(say("Hi"))
+def sample(folder, **values):
     text = (template.ROOT / "events" / f"{folder}.json").read_text()
-    event = json.loads(text.replace("API_KEY", api.key).replace("AGENT_ID", api.agent()))
+    return json.loads(reduce(lambda text, name: text.replace(name, values[name]), values, text))
+
+
+def test_the_sample_upload_event_makes_a_file_ready(api, stack):
+    file = ok(api.post("/v1/files", json={"name": "a.txt", "size": 5}))
+    event = sample("uploaded", PROJECT_ID=api.project, FILE_ID=file["id"], CONTENT_ID=file["awaited"]["id"])
+    bucket.put(event["detail"]["object"]["key"], b"Hello")
+    for _ in range(2):  # Events can repeat.
+        stack.lambdas.invoke(FOLDERS["uploaded"], event).result()
+    assert [(each["status"], each["revision"]) for each in api.all("files")] == [("ready", 2)]
+
+
+def test_the_sample_task_runs_its_step(api, stack):
+    event = sample("creation", PROJECT_ID=api.project, AGENT_ID=(agent := api.agent()))
+    preparation.ask(Job(**event["job"]), ["configuring"])
+    assert api.read(f"agents/{agent}")["status"] == "preparing"
+    stack.lambdas.invoke(FOLDERS["creation"], event).result()
+    assert api.read(f"agents/{agent}")["steps"][0]["status"] == "done"
+
+
+@pytest.mark.parametrize("folder", [folder for folder in FOLDERS if "httpMethod" in sample(folder)])
+def test_a_sample_request_is_served(api, stack, provider, folder):
+    provider.will(say("Hi"))
+    event = sample(folder, API_KEY=api.key, AGENT_ID=api.agent())
     [route] = [r for r in template.routes() if (r.method, r.path) == (event["httpMethod"], event["resource"])]
     assert route.function == FOLDERS[folder]
     if route.streams:  # Lambda Web Adapter turns the event back into a request.

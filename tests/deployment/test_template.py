@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import packages_distributions
 
 import pytest
 from samtranslator.translator.transform import transform
@@ -10,6 +11,8 @@ from samtranslator.translator.transform import transform
 from tests.rig.roles import grants
 from toolroll.api.openapi import document
 from toolroll.local import template
+
+DISTRIBUTIONS = packages_distributions()
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +79,12 @@ def test_a_function_imports_nothing_from_a_layer_that_it_lacks(function):
     for name, resource in template.template()["Resources"].items():
         if resource["Type"] == "AWS::Serverless::LayerVersion" and name not in own:
             listed = (template.ROOT / resource["Properties"]["ContentUri"] / "requirements.in").read_text()
-            lacking |= {line.replace("-", "_") for line in listed.splitlines()}
+            names = {line.lower() for line in listed.splitlines()}
+            lacking |= {
+                module
+                for module, dists in DISTRIBUTIONS.items()
+                if dists[0].lower().replace("_", "-") in names
+            }
     script = "import sys, runpy; runpy.run_path('handler.py'); print(*sys.modules)"
     folder = template.ROOT / described["CodeUri"]
     imported = subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True).split()

@@ -162,7 +162,7 @@ def test_deleting_a_chat_removes_its_messages_but_not_the_ledger_or_its_agent(ap
     assert left_of(ChatStore(api.project, chat)) == (0, 0)
     refused(api.get(f"/v1/chats/{chat}/messages"), 404)
     assert api.read(f"agents/{agent}")
-    assert [row for row in api.all("usage") if row["run"]]
+    assert api.ledger()
 
 
 def test_a_removal_that_was_cut_short_is_finished_by_the_next(api, provider, monkeypatch):

@@ -10,9 +10,12 @@ from itertools import count
 from openai.types.responses.response_create_params import ResponseCreateParamsStreaming
 
 from tests.rig.loopback import Server
+from tests.rig.media import Media
 from tests.rig.shapes import faults
 
 KEY = "sk-scripted"
+GENERATED = {"description": "Answers things.", "suggestions": ["What can you do?"]}
+_ONLY_WHEN_DONE = {"action", "encrypted_content", "output", "outputs", "code", "error"}
 _ids = count(1)
 
 
@@ -89,6 +92,9 @@ def violations_in(request):
         "bad function name": all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in names),
         "two functions share a name": len(set(names)) == len(names),
         "strict must be false": all(tool["strict"] is False for tool in functions),
+        "MCP would wait for approval": all(
+            t["require_approval"] == "never" for t in tools if t["type"] == "mcp"
+        ),
         "tool_choice without tools": bool(tools) or "tool_choice" not in request,
         "every item needs its type": all("type" in item for item in items),
         "a call and its output must pair up": sorted(calls) == sorted(set(calls)) == sorted(outputs),
@@ -107,7 +113,7 @@ def violations_in(request):
 
 class ScriptedProvider(Server):
     def __init__(self):
-        self._steps, self._held = deque(), []
+        self._steps, self._held, self.media = deque(), [], Media(self)
         self.reset()
         super().__init__()
 
@@ -116,23 +122,35 @@ class ScriptedProvider(Server):
             step.resume.set()
         self._steps.clear()
         self._held, self.requests, self.violations, self.always = [], [], [], None
+        self.media.reset()
+        self.configuring = say(json.dumps(GENERATED))
 
     def will(self, *steps):
         self._steps.extend(steps)
         self._held += [step for step in steps if step.resume]
 
-    def answer(self, received, exchange):
-        request = received.json()
-        self.requests.append(request)
-        found = violations_in(request)
-        if (received.path, received.headers["authorization"]) != ("/v1/responses", f"Bearer {KEY}"):
-            found.append("wrong path or key")
+    def next_step(self, request, found):
         if not self._steps and not self.always:
             found.append("a call that the test did not expect")
-        if found:
-            self.violations += found
-            return exchange.reply({"error": {"message": found[0], "type": "invalid_request_error"}}, 400)
-        step = self._steps.popleft() if self._steps else self.always(request)
+        self.requests.append(request)
+        if not found:
+            return self._steps.popleft() if self._steps else self.always(request)
+        self.violations += found
+        return refuse(400, "invalid_request_error", found[0])
+
+    def answer(self, received, exchange):
+        if received.headers["authorization"] != f"Bearer {KEY}":
+            return exchange.reply({"error": {"message": "Incorrect key"}}, 401)
+        if received.path != "/v1/responses":
+            return self.media.answer(received, exchange)
+        request = received.json()
+        if (
+            "text" in request
+        ):  # Only `configuring` asks for JSON. It runs in the background, outside the script.
+            self.violations += violations_in(request)
+            step = self.configuring
+        else:
+            step = self.next_step(request, violations_in(request))
         if step.refusal:
             status, body, headers = step.refusal
             return exchange.reply(body, status, **headers)
@@ -147,9 +165,7 @@ class ScriptedProvider(Server):
         exchange.begin(200, content_type="text/event-stream", transfer_encoding="chunked")
         send("response.created", response={"status": "in_progress"})
         for item in step.items:
-            opened = {
-                name: value for name, value in item.items() if name not in ("action", "encrypted_content")
-            }
+            opened = {name: value for name, value in item.items() if name not in _ONLY_WHEN_DONE}
             send("response.output_item.added", item=opened)
             for word in (
                 re.findall(r"\s*\S+", item["content"][0]["text"]) if item["type"] == "message" else []

@@ -43,8 +43,12 @@ def _needs(service, method, url, headers, body):
         if query == "delete":
             keys = [part.partition("</Key>")[0] for part in body.decode().split("<Key>")[1:]]
             return [("s3:DeleteObject", each) for each in keys]
+        if source := headers.get("x-amz-copy-source"):
+            return [("s3:GetObject", unquote(source).partition("/")[2]), ("s3:PutObject", key)]
         return [(f"s3:{_S3[method]}" if key else "s3:ListBucket", key)]
     request = json.loads(body)
+    if service == "sfn":
+        return [(f"states:{operation}", "")]
     if service == "ssm":
         return [(f"ssm:{operation}", request["Name"].rpartition("/")[2])]
     match operation:

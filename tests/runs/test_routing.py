@@ -16,7 +16,7 @@ def test_triage_has_only_transfers_and_the_chosen_agent_runs_armed(api, provider
     assert events[1] == {"event": "handoff", "type": "handoff", "agent": desk, "name": "Desk"}
     run = events[-1]["run"]
     assert (run["agent"], run["armed"], run["tool_calls"]) == (desk, True, [])
-    rows = [(row["purpose"], row["agent"]) for row in api.all("usage") if row["run"]]
+    rows = [(row["purpose"], row["agent"]) for row in api.ledger()]
     assert rows == [("answer", desk), ("routing", None)]
 
 

@@ -129,11 +129,11 @@ def test_endless_output_is_read_only_a_little_past_the_cut(sshd, command):
     assert 0 < len(output) - limits.TOOL_OUTPUT_BYTES - limits.SECRET_CHARS < 2000
 
 
-def test_a_slow_command_fails_with_its_output_so_far_less_the_secret(sshd, monkeypatch):
+def test_a_slow_command_fails_with_its_output_so_far(sshd, monkeypatch):
     monkeypatch.setattr(limits, "COMMAND_SECONDS", 3)
-    error = failure(run, sshd, f"echo begun; cat {sshd.folder}/client; while printf ' '; do sleep 1; done")
+    error = failure(run, sshd, "echo begun; while printf ' '; do sleep 1; done")
     assert error.code == "timed_out"
-    assert "begun\n[secret]" in str(error)
+    assert "begun" in str(error)
 
 
 def test_a_silent_server_times_out(sshd, monkeypatch):

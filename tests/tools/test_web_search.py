@@ -24,7 +24,7 @@ def test_a_search_streams_its_phases_keeps_its_citations_and_is_billed(api, prov
     ]
     assert run["citations"] == [{"title": "Tides", "url": url}]
     assert api.all(f"chats/{run['chat']}/messages")[1]["citations"] == run["citations"]
-    [row] = [row for row in api.all("usage") if row["run"]]
+    [row] = api.ledger()
     assert (row["hosted_tool_calls"], row["provider_cost_usd"]) == ({"web_search": 2}, "0.02")
 
 

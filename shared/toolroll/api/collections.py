@@ -1,18 +1,18 @@
 """The routes of the five collections. Each verb has a router, and a Lambda, of its own."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field, create_model
 
 from toolroll.api.app import new_router
-from toolroll.api.requests import CallerOf, IfMatch, PagingOf, PathId, ReceiptOf
-from toolroll.documents import limits
-from toolroll.documents.collections import COLLECTIONS, Collection, Record
+from toolroll.api.requests import CallerOf, IfMatch, NameFilter, PagingOf, PathId, ReceiptOf
+from toolroll.documents.collections import COLLECTIONS, Agent, Collection, Record
 from toolroll.documents.messages import Message
 from toolroll.documents.paging import Page
-from toolroll.records import verbs
+from toolroll.documents.preparation import StepName
+from toolroll.records import agents, verbs
 
 Verb = Callable[[APIRouter, Collection[Any]], None]
 
@@ -29,11 +29,7 @@ def listing(router: APIRouter, of: Collection[Any]) -> None:
     page: Any = Page.__class_getitem__(of.record)
 
     @router.get(f"/v1/{of.name}", name=f"list_{of.name}", tags=[of.name], response_model=page)
-    def _(
-        caller: CallerOf,
-        paging: PagingOf,
-        q: Annotated[str, Query(max_length=limits.NAME_CHARS, description="Part of the name.")] = "",
-    ) -> Any:
+    def _(caller: CallerOf, paging: PagingOf, q: NameFilter = "") -> Any:
         """Newest first."""
         return verbs.list_records(caller, of, paging, q)
 
@@ -80,6 +76,16 @@ def messages() -> APIRouter:
     def list_messages(caller: CallerOf, id: PathId, paging: PagingOf) -> Page[Message]:
         """Oldest first."""
         return verbs.list_messages(caller, id, paging)
+
+    return router
+
+
+def steps() -> APIRouter:
+    router = new_router("agents")
+
+    @router.post("/v1/agents/{id}/steps/{name}/retry", status_code=202)
+    def retry_step(caller: CallerOf, id: PathId, name: StepName) -> Agent:
+        return agents.retry_step(caller, id, name)
 
     return router
 

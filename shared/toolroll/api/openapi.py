@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from toolroll.api import about, access, activity, collections, problems, runs, secrets
+from toolroll.api import about, access, activity, collections, files, problems, runs, secrets
 from toolroll.api.app import application
 from toolroll.api.collections import changing, creating, deleting, getting, listing, replacing
 
@@ -11,8 +11,8 @@ from toolroll.api.collections import changing, creating, deleting, getting, list
 @cache
 def document() -> dict[str, Any]:
     verbs = collections.for_every_collection(listing, creating, getting, changing, replacing, deleting)
-    routers = [module.router for module in (runs, activity, secrets, access, about)]
-    openapi = application(verbs, collections.messages(), *routers).openapi()
+    routers = [module.router for module in (runs, activity, files, secrets, access, about)]
+    openapi = application(verbs, collections.messages(), collections.steps(), *routers).openapi()
     schemas = openapi["components"]["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     schemas["Problem"] = problems.ProblemDetails.model_json_schema()

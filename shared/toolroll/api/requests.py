@@ -65,6 +65,7 @@ async def _admin_receipt(request: Request, key: IdempotencyKey = None) -> Receip
     return await _receipt_for([], request, key)
 
 
+NameFilter = Annotated[str, Query(max_length=limits.NAME_CHARS, description="Part of the name.")]
 PathId = Annotated[str, Path(max_length=200)]
 PagingOf = Annotated[Paging, Depends(_paging)]
 IfMatch = Annotated[int | None, Depends(_revision)]

@@ -3,8 +3,10 @@
 import re
 import secrets
 import time
+from collections.abc import Container
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import count
 from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints
@@ -63,6 +65,12 @@ def now() -> datetime:
 def new_id(kind: str) -> str:
     """Ids sort by age, which is all the index that a newest-first list needs."""
     return f"{kind}_{time.time_ns() // 1000:014x}{secrets.token_hex(5)}"
+
+
+def unique_name(name: str, taken: Container[str]) -> str:
+    """A function name of at most 64 characters that is not taken."""
+    endings = ("" if n == 1 else f"_{n}" for n in count(1))
+    return next(new for ending in endings if (new := name[: 64 - len(ending)] + ending) not in taken)
 
 
 def cut(text: str, max_bytes: int) -> str:

@@ -52,6 +52,9 @@ class Catalog(Document):
     def get(self, code: str) -> Model | None:
         return next((model for model in self.models if model.code == code), None)
 
+    def speaks(self, code: str) -> bool:
+        return any(model.code == code and model.kind == "speech" for model in self.models)
+
     def cheapest(self) -> str:
         return min((model for model in self.models if model.kind == "text"), key=lambda m: m.price).code
 
@@ -89,4 +92,5 @@ def code_of(*kinds: Kind) -> AfterValidator:
     return AfterValidator(check)
 
 
-TextCode = Annotated[str, code_of("text")]
+ChatCode = Annotated[str, code_of("text", "speech")]
+ImageCode = Annotated[str, code_of("image")]

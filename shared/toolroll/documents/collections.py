@@ -1,14 +1,16 @@
 """The five collections: the fields that people write, and the record that holds them."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from toolroll.documents import limits
 from toolroll.documents.base import Description, Document, Id, Name, Text, matching
-from toolroll.documents.catalog import TextCode, catalog
+from toolroll.documents.catalog import ChatCode, catalog
+from toolroll.documents.preparation import Prepared, Source
 from toolroll.documents.problems import FieldError
 from toolroll.documents.tools import ToolEntry
 
@@ -55,7 +57,7 @@ class Record(Fields):
 
 
 class AgentFields(Fields):
-    model: TextCode = Field(default_factory=lambda: catalog().cheapest())
+    model: ChatCode = Field(default_factory=lambda: catalog().cheapest())
     instructions: Text = ""
     guide: Text | None = Field(None, description="For people. No model reads it.")
     description: Description | None = Field(None, description="For the router, when it picks an agent.")
@@ -73,14 +75,38 @@ class AgentFields(Fields):
                     raise FieldError(detail, "Rename or remove one of them.")
         return tools
 
+    @field_validator("tools")
+    @classmethod
+    def _not_too_many_files(cls, tools: list[ToolEntry]) -> list[ToolEntry]:
+        needed = {id for tool in tools for id in (*tool.file_ids().values(), *tool.app_ids().values())}
+        if (
+            len(needed) > limits.AGENT_FILES
+            or sum(tool.type == "table" for tool in tools) > limits.AGENT_TABLES
+        ):
+            detail = (
+                f"An agent can have {limits.AGENT_FILES} files and apps, and {limits.AGENT_TABLES} tables."
+            )
+            raise FieldError(detail, "Merge some files, or split the agent.")
+        return tools
 
-class Agent(AgentFields, Record):
-    status: Literal["ready"] = "ready"
+
+class Agent(Prepared, AgentFields, Record):
+    @property
+    def about(self) -> str:
+        return self.description or self.generated.description or self.instructions[:300]
+
+    @property
+    def starters(self) -> list[str]:
+        return self.suggestions or self.generated.suggestions
+
+    @property
+    def sources(self) -> list[Source]:
+        return [source for tool in self.tools for source in tool.sources()]
 
 
 class ChatFields(Fields):
     name: Name = "New chat"
-    model: TextCode | None = None
+    model: ChatCode | None = None
     profile: Id | None = None
     agent: Id | None = Field(None, description="Makes the chat this agent's own thread.")
 
@@ -90,7 +116,7 @@ class Chat(ChatFields, Record):
 
 
 class ProfileFields(Fields):
-    model: TextCode | None = None
+    model: ChatCode | None = None
     instructions: Text = ""
 
 
@@ -115,6 +141,17 @@ class AppFields(Fields):
 
 class App(AppFields, Record):
     pass
+
+
+HOST_FUNCTIONS = {
+    "files": ["save_file", "read_file"],
+    "contacts": ["list_contacts", "save_contact"],
+    "fetch:HOST": ["fetch"],
+}
+
+
+def host_functions_of(permissions: list[str]) -> set[str]:
+    return {name for permission in permissions for name in HOST_FUNCTIONS[re.sub(":.*", ":HOST", permission)]}
 
 
 R = TypeVar("R", bound=Record)

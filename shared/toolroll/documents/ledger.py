@@ -10,7 +10,7 @@ from toolroll.documents.base import Document, Money
 from toolroll.documents.paging import Page
 
 Grouping = Literal["day", "agent", "model", "channel"]
-Purpose = Literal["answer", "routing"]
+Purpose = Literal["answer", "routing", "image", "transcription", "configuring", "creating_image"]
 
 
 class Amounts(Document):

@@ -5,15 +5,16 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
+from pydantic_core import from_json
 
 from toolroll.documents import limits
 from toolroll.documents.base import Document, Id, Money, Omittable
-from toolroll.documents.catalog import TextCode
+from toolroll.documents.catalog import ChatCode
 from toolroll.documents.problems import FieldError
 from toolroll.documents.tools import ToolEntry
 
 Routing = Literal["none", "direct", "triage"]
-Reason = Literal["gate_shut", "provider_unsupported", "missing_secret", "unproven_sender"]
+Reason = Literal["gate_shut", "provider_unsupported", "missing_secret", "unproven_sender", "not_ready"]
 
 
 class ClickedSuggestion(Document):
@@ -25,11 +26,12 @@ class PreviewRequest(Document):
     """A run request whose message may not be written yet."""
 
     input: Annotated[str, Field(max_length=limits.INPUT_CHARS)] | None = None
+    audio: Id | None = Field(None, description="A file, in place of `input`.")
     chat: Id | None = Field(None, description="Without it, the run starts a chat.")
     agents: list[Id] = Field([], max_length=limits.CANDIDATES, description="Naming an agent arms it.")
     agent_mode: bool = Field(False, description="With nobody named: consider every agent, and arm none.")
     suggestion: ClickedSuggestion | None = Field(None, description="In place of `input`.")
-    model: TextCode | None = None
+    model: ChatCode | None = None
     stream: bool = False
 
 
@@ -38,8 +40,12 @@ class RunRequest(PreviewRequest):
     def _says_one_thing(self) -> Self:
         if self.suggestion and self.input is not None:
             raise FieldError("A suggestion takes the place of `input`.", "Send only one.", field="suggestion")
-        if not self.suggestion and not (self.input or "").strip():
-            raise FieldError("There is no message.", "Send some text, or a `suggestion`.", field="input")
+        if self.audio and (self.suggestion or self.input is not None):
+            raise FieldError("Audio takes the place of `input`.", "Send only one.", field="audio")
+        if not self.suggestion and not self.audio and not (self.input or "").strip():
+            raise FieldError(
+                "There is no message.", "Send some text, `audio` or a `suggestion`.", field="input"
+            )
         return self
 
 
@@ -73,9 +79,19 @@ class ToolCall(Document):
     output: str | None = Field(None, description="Null until the tool has returned.")
 
 
+def parse_arguments(written: str) -> dict[str, Any] | str:
+    try:
+        parsed = from_json(written.strip() or "{}", allow_inf_nan=False)
+    except ValueError:
+        return written
+    return parsed if isinstance(parsed, dict) else written
+
+
 class Citation(Document):
     title: str
     url: Omittable[str] = None
+    file: Omittable[str] = None
+    page: Omittable[int] = None
 
 
 class Usage(Document):
@@ -99,6 +115,7 @@ class Run(Document):
     armed: bool
     output: str = ""
     citations: list[Citation] = []
+    files: list[str] = Field([], description="What its tools made, and a spoken answer.")
     tool_calls: list[ToolCall] = []
     withheld: list[Withheld] = []
     usage: Usage = Usage()

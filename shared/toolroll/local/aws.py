@@ -1,9 +1,11 @@
 """AWS's part. boto3 builds and signs real requests, and they are answered here, never on a network."""
 
 import io
+import json
 import logging
 import os
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,10 @@ _NAME = "toolroll"
 
 
 class EmbeddedAws:
-    def __init__(self, data: Path, journal: Journal, url: str) -> None:
+    def __init__(
+        self, data: Path, journal: Journal, url: str, start_execution: Callable[[Any], None]
+    ) -> None:
+        self._start_execution = start_execution
         for name in [name for name in os.environ if name.startswith(("AWS_", "MINISTACK_"))]:
             del os.environ[name]
         os.environ.update(
@@ -33,6 +38,7 @@ class EmbeddedAws:
             S3_DATA_DIR=str(data / "objects"),
             TOOLROLL_TABLE=_NAME,
             TOOLROLL_BUCKET=_NAME,
+            TOOLROLL_CREATION=f"arn:aws:states:us-east-1:000000000000:stateMachine:{_NAME}",
             TOOLROLL_PARAMETERS=f"/{_NAME}",
         )
         # ministack reads its settings when it is imported, and would log every request.
@@ -65,4 +71,7 @@ class EmbeddedAws:
                 return self.s3.handle(method, url, headers, body)
             case "ssm":
                 return reply_of(self._ssm.handle_request(method, "/", headers, body, {}))
+            case "sfn":
+                self._start_execution(json.loads(json.loads(body)["input"]))
+                return Reply(200, {}, b"{}")
         raise NotImplementedError(f"The laptop stack has no {service}.")

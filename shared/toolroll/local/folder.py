@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 from pathlib import Path
 
 from toolroll.records.access import new_token
@@ -12,6 +13,13 @@ def prepare(data: Path) -> None:
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not any(data.iterdir()):
         (data / ".gitignore").write_text("*\n")
+
+
+def scratch(data: Path) -> Path:
+    """Temporary copies of users' files stay in the private folder, where a kill cannot strand them."""
+    shutil.rmtree(path := data / ".toolroll-scratch", ignore_errors=True)
+    path.mkdir()
+    return path
 
 
 def read_private(path: Path) -> dict[str, str]:

@@ -13,6 +13,7 @@ from toolroll.api.bodies import read_capped
 from toolroll.documents.problems import Problem
 from toolroll.local import template
 from toolroll.local.lambdas import Lambdas
+from toolroll.local.presigned import Presigned
 from toolroll.local.template import Route
 
 _LAMBDA_REQUEST_BYTES = 6_000_000
@@ -20,8 +21,8 @@ _OWN_NAMES = ("127.0.0.1", "localhost")
 
 
 class Gateway:
-    def __init__(self, lambdas: Lambdas) -> None:
-        self._lambdas = lambdas
+    def __init__(self, lambdas: Lambdas, presigned: Presigned) -> None:
+        self._lambdas, self._presigned = lambdas, presigned
         # As at the gateway, a literal path shadows a sibling with a variable.
         routes = sorted(template.routes(), key=lambda route: route.path.count("{"))
         self._routes = [(compile_path(route.path)[0], route) for route in routes]
@@ -30,6 +31,8 @@ class Gateway:
         request = Request(scope, receive)
         try:
             _require_own_host(request)
+            if scope["path"].startswith(self._presigned.prefix):
+                return await (await self._presigned.answer(request))(scope, receive, send)
             route = self._route(request)
             if route.streams:
                 return await self._lambdas.serve(route.function, scope, receive, send)

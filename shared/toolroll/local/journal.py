@@ -4,6 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,14 @@ class Journal:
         return [sk for (sk,) in self._db.execute(sql, (pk, low, high, limit))]
 
     def write(self, changes: Mapping[tuple[str, str], WireItem | None]) -> None:
+        # SQLite's memory limit is the process's, so a runaway table query can use it up for a moment.
+        for _ in range(100):
+            with suppress(MemoryError):
+                return self._write(changes)
+            time.sleep(0.05)
+        return self._write(changes)
+
+    def _write(self, changes: Mapping[tuple[str, str], WireItem | None]) -> None:
         with self._db:
             for key, item in changes.items():
                 if item is None:

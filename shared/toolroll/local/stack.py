@@ -3,6 +3,7 @@
 import os
 import socket
 import sqlite3
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,10 +17,12 @@ from toolroll.local.aws import EmbeddedAws
 from toolroll.local.gateway import Gateway
 from toolroll.local.journal import Journal
 from toolroll.local.lambdas import Lambdas
+from toolroll.local.presigned import Presigned
+from toolroll.local.state_machine import StateMachine
 from toolroll.records import access
 from toolroll.settings import settings
-from toolroll.storage import parameters, secrets
-from toolroll.storage.access import oldest_project
+from toolroll.storage import bucket, files, parameters, preparation, secrets
+from toolroll.storage.access import projects
 
 
 class Stack:
@@ -42,13 +45,17 @@ class Stack:
         keys = folder.deployment_keys(self.data)
         os.environ["TOOLROLL_ADMIN_KEY_SHA256"] = access.digest(keys["admin_key"])
         os.environ["POWERTOOLS_METRICS_DISABLED"] = "true"
-        self.aws = EmbeddedAws(self.data, self._journal, self.url)
+        tempfile.tempdir = str(folder.scratch(self.data))
+        self.lambdas = Lambdas()
+        self.creation = StateMachine("Creation", self.lambdas)
+        self.aws = EmbeddedAws(self.data, self._journal, self.url, self.creation.start)
         settings.cache_clear()
         catalog()  # A broken catalog should stop the start, not the first request.
         parameters.set_once(secrets.KEY_PARAMETER, keys["secrets_key"])
-        self.lambdas = Lambdas()
+        presigned = Presigned(self.aws, self.lambdas)
+        self._resume(presigned)
         config = uvicorn.Config(
-            Gateway(self.lambdas),
+            Gateway(self.lambdas, presigned),
             lifespan="off",
             ws="none",
             log_level="warning",
@@ -67,10 +74,19 @@ class Stack:
         try:
             self._server.run([self._listener])
         finally:
+            self.creation.close()
             self.lambdas.close()
 
     def stop(self) -> None:
         self._server.should_exit = True
+
+    def _resume(self, presigned: Presigned) -> None:
+        """AWS would deliver again what a killed process left unfinished."""
+        for project in projects():
+            for job in preparation.open_jobs(project.id):
+                preparation.launch(job)
+        for key in bucket.keys_in(files.UPLOADS):
+            presigned.announce(key).result()
 
 
 def _listen(port: int) -> socket.socket:
@@ -91,7 +107,7 @@ def _owner(earlier: dict[str, str]) -> dict[str, str]:
     token = earlier.get("api_key", "")
     with suppress(Problem):
         return {"api_key": token, "project": access.authenticate(token).project}
-    if project := oldest_project():
+    if project := next(projects(), None):
         key = access.create_key(Caller(project.id, "owner", "owner"), KeyInput(user="owner", role="owner"))
         return {"api_key": str(key.api_key), "project": project.id}
     created = access.create_project(ProjectInput(name="My project"))

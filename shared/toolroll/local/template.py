@@ -54,3 +54,14 @@ def routes() -> list[Route]:
         for event in properties(function).get("Events", {}).values()
         if event["Type"] == "Api" and (api := event["Properties"])
     ]
+
+
+def listener_of(source: str) -> str:
+    """The function that has an EventBridge rule for a service's events."""
+    [function] = [
+        function
+        for function in functions()
+        for event in properties(function).get("Events", {}).values()
+        if event["Type"] == "EventBridgeRule" and source in event["Properties"]["Pattern"]["source"]
+    ]
+    return function

@@ -33,6 +33,8 @@ class Prompt:
     tools: list[Json] = field(default_factory=list)
     purpose: Purpose = "answer"
     must_answer: bool = False
+    max_output_tokens: int = limits.OUTPUT_TOKENS
+    schema: Json | None = None  # of the answer, if that is to be JSON
 
     @property
     def hosted_tools(self) -> list[str]:
@@ -46,7 +48,7 @@ class Prompt:
             code=self.model,
             purpose=self.purpose,
             likely=Count(size // _BYTES_PER_TOKEN, estimated=True),
-            at_most=Count(size + results, limits.OUTPUT_TOKENS, uses),  # No token is shorter than a byte.
+            at_most=Count(size + results, self.max_output_tokens, uses),  # No token is shorter than a byte.
             can_be_shorter=True,
         )
 
@@ -54,6 +56,12 @@ class Prompt:
 @dataclass(frozen=True)
 class Reply:
     items: list[Json]  # to be sent back whole, since the provider stores nothing
+    audio: bytes = b""
+
+    @property
+    def text(self) -> str:
+        messages = [item for item in self.items if item["type"] == "message"]
+        return "".join(part.get("text", "") for message in messages for part in message["content"])
 
     @property
     def function_calls(self) -> list[Json]:
@@ -65,7 +73,14 @@ class Listener(Protocol):
     def end_of_message(self) -> None: ...
     def cite(self, citation: Citation) -> None: ...
     def tool_running(self, call: ToolCall) -> None: ...
-    def tool_finished(self, call: ToolCall) -> None: ...
+    def tool_finished(self, call: ToolCall) -> object: ...
+
+
+class _Nobody:
+    def _ignore(self, *_: Any, **__: Any) -> None:
+        pass
+
+    text = end_of_message = cite = tool_running = tool_finished = _ignore
 
 
 def message(role: str, text: str) -> Json:
@@ -81,9 +96,9 @@ def function_output(call: ToolCall) -> Json:
     return {"type": "function_call_output", "call_id": call.call_id, "output": call.output}
 
 
-def respond(prompt: Prompt, meter: Meter, listener: Listener) -> Reply:
+def respond(prompt: Prompt, meter: Meter, listener: Listener | None = None) -> Reply:
     def make(call: Call) -> Reply:
-        reader = _Reader(call, listener)
+        reader = _Reader(call, listener or _Nobody())
         with closing(meter.deadline.follow(lambda: _events(_request(prompt, call)))) as events:
             for event in events:
                 if reply := reader.read(event):
@@ -108,8 +123,11 @@ def _request(prompt: Prompt, call: Call) -> Json:
         request |= {"tools": prompt.tools, "tool_choice": "none" if prompt.must_answer else "auto"}
     if prompt.hosted_tools:
         request["max_tool_calls"] = limits.HOSTED_CALLS
-    if "web_search" in prompt.hosted_tools:
-        request["include"].append("web_search_call.action.sources")
+        request["include"] += [hosted.INCLUDE[tool] for tool in prompt.hosted_tools if tool in hosted.INCLUDE]
+    if prompt.schema:
+        request["text"] = {
+            "format": {"type": "json_schema", "name": "answer", "schema": prompt.schema, "strict": True}
+        }
     return request
 
 
@@ -134,6 +152,7 @@ class _Reader:
         self._call, self._listener = call, listener
         self._items: list[Json] = []
         self._hosted: Counter[str] = Counter()
+        self._uses: dict[str, tuple[str, str]] = {}
         self._written = 0
         self._message_was_streamed = False
 
@@ -145,8 +164,7 @@ class _Reader:
                 self._listener.text(event["delta"])
             case "response.output_item.added":
                 if call := hosted.as_tool_call(event["item"]):
-                    self._hosted[event["item"]["type"].removesuffix("_call")] += 1
-                    self._estimate("")
+                    self._count_use(event["item"])
                     self._listener.tool_running(call)
             case "response.output_item.done":
                 self._finish_item(event["item"])
@@ -159,6 +177,7 @@ class _Reader:
     def _finish_item(self, item: Json) -> None:
         self._items.append(item)
         if call := hosted.as_tool_call(item):
+            self._count_use(item)
             self._listener.tool_finished(call)
         elif item["type"] == "function_call":
             self._estimate(item["arguments"])
@@ -171,6 +190,12 @@ class _Reader:
                         self._listener.cite(Citation(title=note.get("title") or note["url"], url=note["url"]))
             self._message_was_streamed = False
             self._listener.end_of_message()
+
+    def _count_use(self, item: Json) -> None:
+        if use := hosted.billed_as(item):
+            self._uses[item["id"]] = use
+            self._hosted = Counter(kind for kind, _ in set(self._uses.values()))
+            self._estimate("")
 
     def _estimate(self, text: str) -> None:
         self._written += len(text.encode())

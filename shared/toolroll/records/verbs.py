@@ -11,12 +11,13 @@ from toolroll.documents.collections import CHATS, Agent, Chat, Collection, Field
 from toolroll.documents.messages import Message
 from toolroll.documents.paging import Page, Paging
 from toolroll.documents.problems import Problem, invalid, not_found
-from toolroll.records import checks
+from toolroll.records import checks, needs, preparation
 from toolroll.storage import purges, receipts, records, table
 from toolroll.storage.chats import ChatStore
+from toolroll.storage.preparation import asking, folder
 from toolroll.storage.purges import Purge
 from toolroll.storage.receipts import AlreadyDone, Receipt
-from toolroll.storage.table import Write
+from toolroll.storage.table import Item, Write
 
 
 def list_records(caller: Caller, collection: Collection[R], paging: Paging, q: str = "") -> Page[R]:
@@ -40,10 +41,9 @@ def create_record(
     record = draft(caller, collection, fields)
     _require_right_to_write(caller, collection, record)
     try:
-        table.commit(*receipts.claims(receipt, record.id), *saving(caller, collection, None, record))
+        return _store(caller, collection, None, record, receipt)
     except AlreadyDone as done:
         return get_record(caller, collection, done.made())
-    return record
 
 
 def change_record(
@@ -56,7 +56,7 @@ def change_record(
     """Change the given fields. Null puts a field back to its default."""
 
     def attempt() -> R:
-        old = _for_writing(caller, collection, id, if_match)
+        old = for_writing(caller, collection, id, if_match)
         given = old.model_dump(include=set(collection.fields.model_fields)) | dict(changes)
         known = list(collection.fields.model_fields)
         try:
@@ -74,14 +74,17 @@ def replace_record(
     caller: Caller, collection: Collection[R], id: str, fields: Fields, if_match: int | None = None
 ) -> R:
     return table.until_it_lands(
-        lambda: _revise(caller, collection, _for_writing(caller, collection, id, if_match), fields)
+        lambda: _revise(caller, collection, for_writing(caller, collection, id, if_match), fields)
     )
 
 
 def delete_record(caller: Caller, collection: Collection[Any], id: str, if_match: int | None = None) -> None:
     def attempt() -> None:
-        old = _for_writing(caller, collection, id, if_match)
-        writes = [records.remove(collection, old)]
+        old = for_writing(caller, collection, id, if_match)
+        needs.require_unneeded(old.owner, collection.kind, records.record(collection, old.owner, id).key)
+        writes = [records.remove(collection, old), *needs.changes(old, None)]
+        if isinstance(old, Agent):
+            writes.append(purges.note(old.owner, Purge(folders=[folder(old.owner, old.id)])))
         if isinstance(old, Chat):
             chat = ChatStore(old.owner, old.id)
             purge = Purge(partitions=[chat.partition], folders=[chat.folder])
@@ -123,10 +126,12 @@ def draft(caller: Caller, collection: Collection[R], fields: Fields) -> R:
     )
 
 
-def saving(caller: Caller, collection: Collection[R], old: R | None, new: R) -> list[Write]:
+def saving(
+    caller: Caller, collection: Collection[R], old: R | None, new: R, beside: Item | None = None
+) -> list[Write]:
     """The writes that store a revision, once it has passed its checks."""
     checks.check(caller, old, new)
-    return [records.save(collection, new)]
+    return [records.save(collection, new, beside), *needs.changes(old, new)]
 
 
 def _revise(caller: Caller, collection: Collection[R], old: R, fields: Fields) -> R:
@@ -134,11 +139,24 @@ def _revise(caller: Caller, collection: Collection[R], old: R, fields: Fields) -
     if old.model_copy(update=dict(fields)).model_dump_json() == old.model_dump_json():
         return old
     new = old.model_copy(update=dict(fields) | {"revision": old.revision + 1, "updated_at": now()})
-    table.commit(*saving(caller, collection, old, new))
-    return new
+    return _store(caller, collection, old, new)
 
 
-def _for_writing(caller: Caller, collection: Collection[R], id: str, if_match: int | None) -> R:
+def _store(
+    caller: Caller, collection: Collection[R], old: R | None, new: R, receipt: Receipt | None = None
+) -> R:
+    """An agent's steps are asked for in the write that makes them necessary, so none is ever forgotten."""
+    steps = preparation.steps_after(old, new)
+    job = preparation.new_job(new.owner, new.id, caller.user)
+    writes = saving(caller, collection, old, new, asking(job, steps) if steps else None)
+    table.commit(*receipts.claims(receipt, new.id), *writes)
+    if not steps:
+        return new
+    preparation.launch(job)
+    return preparation.with_pending(new, steps)
+
+
+def for_writing(caller: Caller, collection: Collection[R], id: str, if_match: int | None = None) -> R:
     record = get_record(caller, collection, id)
     _require_right_to_write(caller, collection, record)
     if if_match not in (None, record.revision):

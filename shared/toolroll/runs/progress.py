@@ -2,27 +2,28 @@
 
 from dataclasses import dataclass, field
 
+from toolroll.documents import limits
+from toolroll.documents.base import cut
 from toolroll.documents.collections import Agent
 from toolroll.documents.events import Emit, Handoff, StreamingResults, TextDelta, ToolFinished, ToolRunning
 from toolroll.documents.runs import Citation, Run, ToolCall, Usage
+from toolroll.runs.redaction import Redactor
 
 
 @dataclass
 class Progress:
     run: Run
     emit: Emit
+    redactor: Redactor = field(default_factory=Redactor)
     _pieces: list[str] = field(default_factory=list)
     _calls: list[ToolCall] = field(default_factory=list)
     _citations: list[Citation] = field(default_factory=list)
+    _files: list[str] = field(default_factory=list)
     _in_message: bool = False
 
     def as_run(self, usage: Usage) -> Run:
-        done = {
-            "output": "".join(self._pieces),
-            "tool_calls": [*self._calls],
-            "citations": [*self._citations],
-        }
-        return self.run.model_copy(update=done | {"usage": usage})
+        lists = {"tool_calls": [*self._calls], "citations": [*self._citations], "files": [*self._files]}
+        return self.run.model_copy(update=lists | {"output": "".join(self._pieces), "usage": usage})
 
     @property
     def tool_calls(self) -> int:
@@ -33,31 +34,45 @@ class Progress:
         self.emit(Handoff(agent=agent.id, name=agent.name))
 
     def text(self, delta: str) -> None:
-        """The deltas of a run always add up to its output."""
-        if not self._in_message:
-            if not delta.strip():
-                return
-            self._in_message = True
-            self.emit(StreamingResults())
-            delta = f"\n\n{delta}" if self._pieces else delta
-        self._pieces.append(delta)
-        self.emit(TextDelta(text=delta))
+        self._write(self.redactor.stream(delta))
 
     def end_of_message(self) -> None:
+        self._write(self.redactor.flush())
         self._in_message = False
 
     def cite(self, citation: Citation) -> None:
         if citation not in self._citations:
             self._citations.append(citation)
 
+    def attach(self, file: str) -> None:
+        self._files.append(file)
+
+    def hide(self, secret: str) -> None:
+        self.redactor.hide(secret)
+
     def tool_running(self, call: ToolCall) -> None:
-        self._calls.append(call.model_copy(update={"output": None}))
+        call = call.model_copy(update={"arguments": self.redactor.within(call.arguments), "output": None})
+        self._calls.append(call)
         self.emit(ToolRunning(call_id=call.call_id, tool=call.tool, arguments=call.arguments))
 
-    def tool_finished(self, call: ToolCall) -> None:
+    def tool_finished(self, call: ToolCall) -> ToolCall:
+        """Returns the call as everyone, the model included, may see it: redacted first, and then cut."""
+        output = cut(self.redactor.within(call.output or ""), limits.TOOL_OUTPUT_BYTES)
+        call = call.model_copy(update={"arguments": self.redactor.within(call.arguments), "output": output})
         unfinished = (i for i, c in enumerate(self._calls) if c.call_id == call.call_id and c.output is None)
         if (index := next(unfinished, None)) is None:
             index = len(self._calls)
             self.tool_running(call)
         self._calls[index] = call
-        self.emit(ToolFinished(call_id=call.call_id, tool=call.tool, output=call.output or ""))
+        self.emit(ToolFinished(call_id=call.call_id, tool=call.tool, output=output))
+        return call
+
+    def _write(self, delta: str) -> None:
+        """The deltas of a run always add up to its output."""
+        if not self._in_message and delta.strip():
+            self._in_message = True
+            self.emit(StreamingResults())
+            delta = f"\n\n{delta}" if self._pieces else delta
+        if self._in_message and delta:
+            self._pieces.append(delta)
+            self.emit(TextDelta(text=delta))

@@ -5,14 +5,18 @@ from itertools import islice
 
 from toolroll.documents import limits
 from toolroll.documents.access import Caller, Project, forbidden
+from toolroll.documents.catalog import catalog
 from toolroll.documents.collections import AGENTS, CHATS, PROFILES, Agent, Chat, ChatFields
+from toolroll.documents.files import File
 from toolroll.documents.messages import Transcript
 from toolroll.documents.problems import Problem
 from toolroll.documents.runs import AgentPreview, Preview, PreviewRequest
 from toolroll.records import verbs
+from toolroll.records.files import readable as readable_file
 from toolroll.runs import rules
 from toolroll.runs.rules import Turn
-from toolroll.storage import access, records, secrets
+from toolroll.runs.supplies import Supplies
+from toolroll.storage import access, files, records
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.receipts import AlreadyDone, Receipt
 from toolroll.storage.slots import Reading
@@ -36,6 +40,7 @@ class Setup:
     project: Project
     turn: Turn
     question: str
+    audio: File | None
     chat_is_new: bool
     transcript: Transcript
     candidates: list[Candidate]
@@ -70,8 +75,9 @@ def set_up(caller: Caller, request: PreviewRequest, receipt: Receipt | None = No
     project = access.project(caller.project)
     stored_chat = records.record(CHATS, caller.project, request.chat) if request.chat else None
     transcript = ChatStore(caller.project, request.chat).transcript if request.chat else None
+    audio = files.file(caller.project, request.audio) if request.audio else None
     done = receipt.slot if receipt else None
-    first = Reading([project, stored_chat, transcript, done, *agents.values()])
+    first = Reading([project, stored_chat, transcript, audio, done, *agents.values()])
     if done and first[done]:
         raise AlreadyDone(done)
 
@@ -95,18 +101,15 @@ def set_up(caller: Caller, request: PreviewRequest, receipt: Receipt | None = No
         considered = list({each.id: each for each in [*considered, *_every_agent(caller)]}.values())
 
     profile = records.record(PROFILES, caller.project, chat.profile) if chat.profile else None
-    names = {name for each in considered for entry in each.tools for name in entry.secret_names()}
-    wanted_secrets = [secrets.secret(caller.project, name) for name in names]
-    second = Reading([profile, *wanted_secrets])
-    context = Context(
-        caller.project, caller.user, {s.name: s for slot in wanted_secrets if (s := second[slot])}
-    )
-
+    supplies = Supplies(caller.project, considered)
+    second = Reading([profile, *supplies.slots])
     turn = Turn(chat, second[profile], thread_of, named, suggested_by, request.model)
+    context = supplies.context(second, caller.user, spoken=catalog().speaks(rules.model_for(turn)))
     setup = Setup(
         project=first.require(project),
         turn=turn,
         question=question,
+        audio=_audio(caller, request.audio, first[audio]) if request.audio else None,
         chat_is_new=not request.chat,
         transcript=first[transcript] or Transcript(),
         candidates=[_candidate(each, turn, context) for each in considered],
@@ -122,10 +125,20 @@ def _candidate(agent: Agent, turn: Turn, context: Context) -> Candidate:
 
 
 def _suggestion(agent: Agent, index: int) -> str:
-    if index >= len(agent.suggestions):
-        detail = f"The agent has {len(agent.suggestions)} suggestions, counted from 0."
+    if index >= len(agent.starters):
+        detail = f"The agent has {len(agent.starters)} suggestions, counted from 0."
         raise Problem(422, detail, "Read the agent again and pick one of them.", field="suggestion.index")
-    return agent.suggestions[index]
+    return agent.starters[index]
+
+
+def _audio(caller: Caller, id: str, found: File | None) -> File:
+    file = readable_file(caller, id, found, "audio")
+    if file.size > limits.AUDIO_BYTES:
+        detail = f"Audio is limited to {limits.AUDIO_BYTES:,} bytes."
+        raise Problem(413, detail, "Shorten it, or compress it as MP3.", field="audio")
+    if not files.latest(file):
+        raise Problem(409, "The file has not been uploaded.", "PUT it to its `upload_url`.", field="audio")
+    return file
 
 
 def _thread_agent(caller: Caller, chat: Chat, already_read: list[Agent]) -> Agent | None:

@@ -1,13 +1,13 @@
 """Who has the turn: an agent, the router, or the chat's model alone. And what each of them is told."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from toolroll.documents.ledger import Purpose
 from toolroll.documents.messages import PastTurn
 from toolroll.provider import text
 from toolroll.runs import rules, triage
 from toolroll.runs.setup import Candidate, Setup
-from toolroll.tools.kinds import Function, Json, Tool
+from toolroll.tools.kinds import Function, Hosted, Json, Tool, Workbench
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,22 @@ class Speaker:
 
     def specs(self) -> list[Json]:
         transfers = [triage.transfer_spec(name, to.agent) for name, to in self.transfers.items()]
-        return transfers or [tool.spec() for tool in self.tools]
+        return transfers or [tool.spec for tool in self.tools]
+
+    def equipped(self, bench: Workbench) -> "Speaker":
+        """With its hosted tools completed. That opens secrets and lends files, so it waits for its turn."""
+        tools = [
+            Hosted(t.spec | t.complete(bench)) if isinstance(t, Hosted) and t.complete else t
+            for t in self.tools
+        ]
+        return replace(self, tools=tools)
 
     def recall(self, turns: list[PastTurn]) -> list[Json]:
         """Earlier turns. A tool's result is retold only to the agent that called it, and still may."""
         items, functions = [], self.functions
         for number, turn in enumerate(turns):
-            items.append(text.message("user", turn.question))
+            if turn.question:  # Audio that could not be transcribed has none.
+                items.append(text.message("user", turn.question))
             for index, call in enumerate(turn.tool_calls if turn.agent == self.agent else []):
                 if call.tool in functions and isinstance(call.arguments, dict):
                     # Some servers reuse call ids from one turn to the next.

@@ -4,7 +4,6 @@ import ast
 import inspect
 import itertools
 import json
-import logging
 import math
 import subprocess
 from collections.abc import Callable, Iterator, Mapping
@@ -18,17 +17,13 @@ from pydantic_core import to_json
 
 from toolroll.documents import limits
 from toolroll.documents.base import cut
+from toolroll.documents.collections import HOST_FUNCTIONS
 from toolroll.documents.deadline import Deadline
 from toolroll.documents.problems import Failure
+from toolroll.log import logger
 from toolroll.sandbox.signatures import parse, public_functions
 
-PERMISSIONS = {
-    "save_file": "files",
-    "read_file": "files",
-    "list_contacts": "contacts",
-    "save_contact": "contacts",
-    "fetch": "fetch:HOST",
-}
+PERMISSIONS = {name: permission for permission, names in HOST_FUNCTIONS.items() for name in names}
 # Without this, an `if __name__ == "__main__"` block would run at every call.
 GLOBALS = {"__name__": "plugin"}
 
@@ -164,7 +159,7 @@ def _guarded(
         except Failure as failure:
             raise RuntimeError(str(failure)) from None
         except Exception:
-            logging.getLogger(__name__).exception("The host function %s crashed", name)
+            logger.exception("A host function crashed", function=name)
             raise RuntimeError(f"{name}() failed unexpectedly.") from None
 
     return guarded

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from boto3.dynamodb.conditions import Attr
-
 from toolroll.documents.access import ApiKey, Project
 from toolroll.documents.paging import Page, Paging
 from toolroll.storage import items, pages, table
@@ -19,13 +17,13 @@ def project_page(paging: Paging) -> Page[Project]:
     return pages.page("projects", paging, lambda item: items.unpack(item, Project))
 
 
-def oldest_project() -> Project | None:
-    return next((items.unpack(item, Project) for item in table.query("projects", batch=1)), None)
+def projects() -> Iterator[Project]:
+    """Oldest first."""
+    return (items.unpack(item, Project) for item in table.query("projects"))
 
 
 def save_project(new: Project) -> Write:
-    follows = table.ABSENT if new.revision == 1 else Attr("revision").eq(new.revision - 1)
-    return table.put(project(new.id).key, items.pack(new) | {"revision": new.revision}, follows)
+    return items.revise(project(new.id).key, items.pack(new), new.revision)
 
 
 def credential(digest: str) -> Slot[ApiKey]:

@@ -19,6 +19,8 @@ def client(service: str) -> Any:
         tcp_keepalive=True,
         parameter_validation=False,  # The service validates anyway.
         signature_version="s3v4" if service == "s3" else "v4",
+        # A URL signed for the global endpoint is redirected for a new bucket's first day.
+        s3={"us_east_1_regional_endpoint": "regional"},
     )
     with _making:
         return boto3.client(service, config=config)  # type: ignore[call-overload]

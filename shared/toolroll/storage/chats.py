@@ -44,12 +44,12 @@ class ChatStore:
 
         return pages.page(self.partition, paging, read, low="0", high="9" * 12, newest_first=False)
 
-    def append(self, transcript: Transcript, message: Message | None) -> list[Write]:
-        """Store a transcript, and the message that made it one longer. Stale if another came first."""
+    def append(self, transcript: Transcript, message: Message | None, *, again: bool = False) -> list[Write]:
+        """Store a transcript with its last message. Stale if another came first, unless stored `again`."""
         writes = [table.put(self.transcript.key, items.pack(transcript, self.folder, inline_bytes=350_000))]
         if message:
             key = Key(self.partition, f"{transcript.length:012}")
-            writes.append(table.put(key, items.pack(message, self.folder), table.ABSENT))
+            writes.append(table.put(key, items.pack(message, self.folder), None if again else table.ABSENT))
         return writes
 
     @property

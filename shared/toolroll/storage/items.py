@@ -3,12 +3,13 @@
 import hashlib
 from typing import TypeVar
 
+from boto3.dynamodb.conditions import Attr
 from pydantic import BaseModel
 
 from toolroll.documents.base import STORED
 from toolroll.documents.problems import Problem
-from toolroll.storage import bucket
-from toolroll.storage.table import Item
+from toolroll.storage import bucket, table
+from toolroll.storage.table import Item, Key, Write
 
 FORMAT = 1
 STAMP = {"format": FORMAT}
@@ -16,15 +17,29 @@ STAMP = {"format": FORMAT}
 D = TypeVar("D", bound=BaseModel)
 
 
-def pack(document: BaseModel, overflow_folder: str | None = None, *, inline_bytes: int = 64_000) -> Item:
+def pack(
+    document: BaseModel,
+    overflow_folder: str | None = None,
+    *,
+    inline_bytes: int = 64_000,
+    exclude: set[str] | None = None,
+) -> Item:
     """Given a folder, a large document goes to the bucket and the item points at it."""
-    text = document.model_dump_json()
+    text = document.model_dump_json(exclude=exclude)
     if overflow_folder and len(content := text.encode()) > inline_bytes:
         # Named by its content, so a write that loses its race cannot replace the winner's body.
         key = f"{overflow_folder}/{hashlib.sha256(content).hexdigest()}.json"
         bucket.put(key, content)
         return STAMP | {"overflow": key, "bytes": len(content)}
     return STAMP | {"document": text}
+
+
+def revise(key: Key, item: Item, revision: int) -> Write:
+    """Holds only if what is stored is the revision before. It leaves the item's other attributes alone."""
+    item = item | {"revision": revision}
+    if revision == 1:
+        return table.put(key, item, table.ABSENT)
+    return table.update(key, Attr("revision").eq(revision - 1), set=item)
 
 
 def unpack(item: Item, kind: type[D]) -> D:

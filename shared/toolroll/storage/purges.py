@@ -34,5 +34,5 @@ def carry_on(project: str) -> None:
                 if time.monotonic() > deadline:
                     return
         for folder in purge.folders:
-            bucket.delete_folder(folder)
+            bucket.delete(bucket.keys_in(folder))
         table.commit(table.delete(table.key_of(noted)))

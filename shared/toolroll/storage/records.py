@@ -5,41 +5,43 @@ from typing import Any
 
 from boto3.dynamodb.conditions import Attr
 
-from toolroll.documents.collections import Collection, R, Record
+from toolroll.documents.collections import Agent, Collection, R, Record
 from toolroll.documents.paging import Page, Paging
-from toolroll.storage import items, pages, table
-from toolroll.storage.slots import Slot, slot
-from toolroll.storage.table import Item, Write
+from toolroll.documents.preparation import Prepared
+from toolroll.storage import items, needs, pages, preparation, table
+from toolroll.storage.slots import Slot
+from toolroll.storage.table import Item, Key, Write
 
 
 def _partition(collection: Collection[Any], project: str) -> str:
     return f"{collection.name}#{project}"
 
 
+def _open(collection: Collection[R], item: Item) -> R:
+    found = items.unpack(item, collection.record)
+    return found.model_copy(update=dict(preparation.prepared(item))) if isinstance(found, Agent) else found
+
+
 def record(collection: Collection[R], project: str, id: str) -> Slot[R]:
-    return slot(_partition(collection, project), id, collection.record)
+    return Slot(Key(_partition(collection, project), id), lambda item: _open(collection, item))
 
 
 def page(collection: Collection[R], project: str, paging: Paging, wanted: Callable[[R], bool]) -> Page[R]:
     def read(item: Item) -> R | None:
-        found = items.unpack(item, collection.record)
-        return found if wanted(found) else None
+        return found if wanted(found := _open(collection, item)) else None
 
     return pages.page(_partition(collection, project), paging, read)
 
 
 def every(collection: Collection[R], project: str) -> Iterator[R]:
-    return (items.unpack(item, collection.record) for item in table.query(_partition(collection, project)))
+    return (_open(collection, item) for item in table.query(_partition(collection, project)))
 
 
-def save(collection: Collection[Any], new: Record) -> Write:
-    """Holds only if the stored record is the revision before this one."""
-    key = record(collection, new.owner, new.id).key
-    item = items.pack(new) | {"revision": new.revision}
-    if new.revision == 1:
-        return table.put(key, item, table.ABSENT)
-    return table.update(key, Attr("revision").eq(new.revision - 1), set=item)
+def save(collection: Collection[Any], new: Record, beside: Item | None = None) -> Write:
+    item = items.pack(new, exclude=set(Prepared.model_fields)) | (beside or {})
+    return items.revise(record(collection, new.owner, new.id).key, item, new.revision)
 
 
 def remove(collection: Collection[Any], old: Record) -> Write:
-    return table.delete(record(collection, old.owner, old.id).key, Attr("revision").eq(old.revision))
+    unchanged = Attr("revision").eq(old.revision)
+    return table.delete(record(collection, old.owner, old.id).key, unchanged & needs.UNNEEDED)

@@ -1,13 +1,26 @@
 """The tool compiler: it walks an agent's list in order, and each entry is bound or withheld with a reason."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import assert_never
 
+from toolroll.documents import limits
+from toolroll.documents.base import unique_name
 from toolroll.documents.collections import Agent
 from toolroll.documents.runs import Withheld
-from toolroll.documents.tools import Http, ToolEntry, WebSearch
-from toolroll.tools import http, web_search
-from toolroll.tools.kinds import Context, Tool, Withhold
+from toolroll.documents.tools import (
+    CodeInterpreter,
+    FileSearch,
+    Http,
+    ImageGeneration,
+    Mcp,
+    Plugin,
+    Table,
+    ToolEntry,
+    Vps,
+    WebSearch,
+)
+from toolroll.tools import file_search, hosted, http, image, plugin, table, vps
+from toolroll.tools.kinds import Context, Function, Tool, Withhold
 
 
 @dataclass(frozen=True)
@@ -19,22 +32,50 @@ class Toolkit:
 
 def compile_tools(agent: Agent, armed: bool, context: Context) -> Toolkit:
     toolkit = Toolkit()
+    names = {name for entry in agent.tools for name in entry.function_names()}
     for entry in agent.tools:
         try:
             if entry.needs_gate and not armed:
                 raise Withhold("gate_shut", "Nobody chose this agent. Name it, or write in its own thread.")
-            toolkit.tools.extend(_compile(entry, context))
+            tools = _compile(entry, agent, context)
+            if len(toolkit.tools) + len(tools) > limits.TOOLS:
+                raise Withhold("provider_unsupported", f"A model can be offered only {limits.TOOLS} tools.")
+            toolkit.tools.extend(
+                tools if entry.function_names() else [_renamed(tool, names) for tool in tools]
+            )
             toolkit.bound.append(entry)
         except Withhold as why:
             toolkit.withheld.append(Withheld(agent=agent.id, tool=entry, reason=why.reason, detail=str(why)))
     return toolkit
 
 
-def _compile(entry: ToolEntry, context: Context) -> list[Tool]:
+def _compile(entry: ToolEntry, agent: Agent, context: Context) -> list[Tool]:
     match entry:
         case WebSearch():
-            return [web_search.build(entry)]
+            return [hosted.web_search(entry, context)]
+        case FileSearch():
+            return [file_search.build(entry, agent)]
+        case Table():
+            return [table.build(entry, agent)]
+        case CodeInterpreter():
+            return [hosted.code_interpreter(entry, agent.owner, context)]
+        case ImageGeneration():
+            return [image.build(entry)]
+        case Mcp():
+            return [hosted.mcp(entry, context)]
         case Http():
             return [http.build(entry, context)]
+        case Plugin():
+            return plugin.build(entry, context)
+        case Vps():
+            return vps.build(entry, context)
         case _:
             assert_never(entry)
+
+
+def _renamed(tool: Tool, taken: set[str]) -> Tool:
+    """An app's code can change after the agent is saved, so its clashes are settled here and not on save."""
+    if isinstance(tool, Function):
+        tool = replace(tool, name=unique_name(tool.name, taken))
+        taken.add(tool.name)
+    return tool

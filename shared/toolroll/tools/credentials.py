@@ -1,10 +1,4 @@
-"""Where a secret may go, and keeping it out of what comes back."""
-
-import base64
-import html
-import json
-import re
-from urllib.parse import quote, quote_plus
+"""Where a secret may go."""
 
 import httpx2
 
@@ -30,16 +24,3 @@ def for_url(context: Context, name: str, url: httpx2.URL) -> SealedSecret:
             "missing_secret", f"The secret {name} would cross the internet unencrypted. Use https."
         )
     return secret
-
-
-def redact(text: str, value: str) -> str:
-    """Servers echo requests in their errors, in whichever spelling suits the page."""
-    password = value.partition(":")[2]  # of a basic user:password pair
-    plain = [value, password] if len(password) >= 4 else [value]
-    spellings = {base64.b64encode(value.encode()).decode().rstrip("=")}
-    for secret in plain:
-        escaped = json.dumps(secret)[1:-1]
-        spellings |= {secret, escaped, escaped.replace("/", r"\/"), html.escape(secret)}
-        spellings |= {quote(secret), quote(secret, safe=""), quote_plus(secret)}
-    longest_first = sorted(spellings, key=len, reverse=True)
-    return re.sub("|".join(map(re.escape, longest_first)), "[secret]", text)

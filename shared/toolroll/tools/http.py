@@ -6,20 +6,21 @@ from urllib.parse import quote
 import httpx2
 
 from toolroll.documents.problems import Failure
-from toolroll.documents.tools import SLOT, Http
+from toolroll.documents.tool_fields import SLOT
+from toolroll.documents.tools import Http
 from toolroll.storage import secrets
 from toolroll.tools import credentials, outbound
-from toolroll.tools.kinds import Context, Function, Json, Withhold, as_text
+from toolroll.tools.kinds import Context, Function, Json, Withhold, Workbench, as_text
 
 
 def build(entry: Http, context: Context) -> Function:
     bound = _bound_arguments(entry, context)
     sealed = credentials.for_url(context, entry.secret, httpx2.URL(entry.url)) if entry.secret else None
 
-    def run(arguments: Json) -> str:
-        secret = secrets.unseal(context.project, sealed).strip() if sealed else None
-        output = _describe(outbound.fetch(_request(entry, arguments | bound, secret), secret))
-        return credentials.redact(output, secret) if secret else output
+    def run(arguments: Json, bench: Workbench) -> str:
+        if secret := secrets.unseal(context.project, sealed).strip() if sealed else None:
+            bench.record.hide(secret)
+        return _describe(outbound.fetch(_request(entry, arguments | bound, secret), secret))
 
     return Function(entry.name, entry.description, _parameters(entry), run)
 

@@ -1,9 +1,9 @@
-"""What a tool entry is compiled with, and what it is compiled into."""
+"""What a tool entry is compiled with, what it is compiled into, and what that has to work with."""
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
@@ -11,12 +11,15 @@ from referencing import Registry
 
 from toolroll.documents import limits
 from toolroll.documents.base import cut
-from toolroll.documents.collections import Contact
+from toolroll.documents.collections import App, Contact
 from toolroll.documents.deadline import Deadline
+from toolroll.documents.files import File
 from toolroll.documents.problems import Failure
-from toolroll.documents.runs import Reason
+from toolroll.documents.runs import Citation, Reason
 from toolroll.documents.secrets import SealedSecret
 from toolroll.log import logger
+from toolroll.provider.meter import Meter
+from toolroll.records.files import save_output
 
 Json = dict[str, Any]
 
@@ -28,7 +31,10 @@ class Context:
     project: str
     user: str
     secrets: Mapping[str, SealedSecret] = field(default_factory=dict)
+    apps: Mapping[str, App] = field(default_factory=dict)
+    files: Mapping[str, File] = field(default_factory=dict)
     sender: Contact | None = None  # only ever a proven one
+    spoken: bool = False
 
 
 class Withhold(Exception):
@@ -39,11 +45,33 @@ class Withhold(Exception):
         self.reason = reason
 
 
+class RunRecord(Protocol):
+    def cite(self, citation: Citation) -> None: ...
+    def attach(self, file: str) -> None: ...
+    def hide(self, secret: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Workbench:
+    """What a tool has while it runs."""
+
+    meter: Meter
+    chat: str
+    record: RunRecord
+    deadline: Deadline
+
+    def save_file(self, name: str, data: bytes) -> File:
+        file = save_output(self.meter.project.id, self.meter.user, self.meter.run, self.chat, name, data)
+        self.record.attach(file.id)
+        return file
+
+
 @dataclass(frozen=True)
 class Hosted:
-    """A tool that the provider runs."""
+    """A tool that the provider runs. `complete` adds what needs I/O, once the turn is sure to use it."""
 
-    spec: Callable[[], Json]
+    spec: Json
+    complete: Callable[[Workbench], Json] | None = None
 
 
 @dataclass(frozen=True)
@@ -53,29 +81,28 @@ class Function:
     name: str
     description: str
     parameters: Json
-    run: Callable[[Json], str]
+    run: Callable[[Json, Workbench], str]
     writes: bool = True
+    seconds: float | None = None
 
+    @property
     def spec(self) -> Json:
-        return {
-            "type": "function",
-            "name": self.name,
-            "description": self.description,
-            "parameters": self.parameters,
-            "strict": False,  # Strict mode would make every optional argument required.
-        }
+        return function_spec(self.name, self.description, self.parameters)
 
-    def call(self, arguments: Json | str, seconds: float) -> str:
+    def call(self, arguments: Json | str, bench: Workbench) -> str:
         """Whatever happens comes back as text that the model can act on, and the turn goes on."""
+        deadline = Deadline(min(self.seconds or limits.TOOL_SECONDS, bench.deadline.remaining))
         try:
-            output = Deadline(seconds).wait_for(lambda: self.run(self._checked(arguments)))
+            output = deadline.wait_for(
+                lambda: self.run(self._checked(arguments), replace(bench, deadline=deadline))
+            )
         except Failure as failure:
             unknown = self.writes and failure.code in ("timed_out", "broke_off")
-            output = f"Error: {failure}" + (" It may still have taken effect; do not repeat it." * unknown)
+            output = "Error: " + "It may still have taken effect; do not repeat it. " * unknown + str(failure)
         except Exception:
             logger.exception("A tool crashed", tool=self.name)
             output = "Error: the tool failed unexpectedly."
-        return cut(output, limits.TOOL_OUTPUT_BYTES) if output.strip() else "(The tool returned nothing.)"
+        return output if output.strip() else "(The tool returned nothing.)"
 
     def _checked(self, arguments: Json | str) -> Json:
         if isinstance(arguments, str):
@@ -88,6 +115,27 @@ class Function:
 
 
 Tool = Function | Hosted
+
+
+def function_spec(name: str, description: str, parameters: Json) -> Json:
+    # Strict mode would make every optional argument required.
+    return {
+        "type": "function",
+        "name": name,
+        "description": description,
+        "parameters": parameters,
+        "strict": False,
+    }
+
+
+def object_of(required: Mapping[str, Json], optional: Mapping[str, Json] | None = None) -> Json:
+    properties = {**required, **(optional or {})}
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(required),
+        "additionalProperties": False,
+    }
 
 
 def as_text(value: object) -> str:

@@ -62,13 +62,22 @@ def allowed_addresses(host: str, port: int) -> list[str]:
     return sorted(dict.fromkeys(addresses), key=lambda address: ":" in address)  # Lambda has only IPv4.
 
 
-def fetch(request: httpx2.Request, secret: str | None = None) -> Answer:
+def fetch(
+    request: httpx2.Request,
+    secret: str | None = None,
+    *,
+    only_hosts: Collection[str] | None = None,
+    max_chars: int = limits.TOOL_OUTPUT_BYTES,
+) -> Answer:
     """Send a request once. A redirect is followed by a bare GET: no header, body or secret goes with it."""
     deadline = Deadline(limits.TOOL_SECONDS)
     for _ in range(limits.REDIRECTS + 1):
+        host, port = host_and_port(request.url)
+        if only_hosts is not None and not is_listed(host, port, only_hosts):
+            raise Failure("address_refused", f"Refused: the app lacks the permission fetch:{host}.")
         with _send(request, deadline) as response:
             if not response.has_redirect_location:
-                return _read(response, deadline)
+                return _read(response, max_chars, deadline)
             if request.method != "GET" and response.status_code in (307, 308):
                 raise Failure(
                     "redirected", "The server redirected this write, and a write is not sent twice."
@@ -126,12 +135,12 @@ def _send(request: httpx2.Request, deadline: Deadline) -> Iterator[httpx2.Respon
     raise Failure("unreachable", f"Could not connect to {host}.")
 
 
-def _read(response: httpx2.Response, deadline: Deadline) -> Answer:
+def _read(response: httpx2.Response, max_chars: int, deadline: Deadline) -> Answer:
     text = ""
     for piece in response.iter_text():
         deadline.check()
         # Well past the cut, so that a secret which straddles it is still whole when it is redacted.
-        if len(text := text + piece) > limits.TOOL_OUTPUT_BYTES + 4 * limits.SECRET_CHARS:
+        if len(text := text + piece) > max_chars + 4 * limits.SECRET_CHARS:
             break
     return Answer(response.status_code, response.headers.get("content-type", ""), text)
 

@@ -16,8 +16,9 @@ from typing import TYPE_CHECKING, Any, cast
 
 from toolroll.documents import limits
 from toolroll.documents.problems import Failure
-from toolroll.documents.tools import PUBLIC_KEY, Vps
-from toolroll.tools import credentials, outbound
+from toolroll.documents.tool_fields import PUBLIC_KEY
+from toolroll.documents.tools import Vps
+from toolroll.tools import outbound
 
 if TYPE_CHECKING:
     from asyncssh import SSHClientConnection, SSHClientProcess, SSHKey, SSHReader
@@ -88,7 +89,7 @@ def run_command(entry: Vps, secret: str, command: str) -> str:
     try:
         return _on_server(entry, secret, run)
     except Failure as failure:
-        raise Failure(failure.code, _after_redacting(output, str(failure), secret)) from None
+        raise Failure(failure.code, output.after(str(failure))) from None
 
 
 def read_file(entry: Vps, secret: str, path: str) -> str:
@@ -149,13 +150,6 @@ async def _collect(stream: SSHReader[bytes], data: bytearray) -> bool:
             return True
         data += piece
     return False
-
-
-def _after_redacting(output: _Output, headline: str, secret: str) -> str:
-    so_far = output.after("")
-    for spelling in {secret.strip(), secret.strip().replace("\r\n", "\n")} - {""}:
-        so_far = credentials.redact(so_far, spelling)
-    return headline + so_far
 
 
 def _on_server(entry: Vps, secret: str, work: Callable[[SSHClientConnection], Awaitable[str]]) -> str:

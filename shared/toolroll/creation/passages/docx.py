@@ -6,9 +6,9 @@ from zipfile import ZipFile
 
 import mammoth
 
-from toolroll.creation.content import check_unpacked_size
 from toolroll.creation.passages import refusals
 from toolroll.creation.passages.outline import check_length
+from toolroll.documents.content import check_unpacked_size
 from toolroll.documents.problems import Failure
 
 # Word keeps both encrypted documents and the old .doc format in this container, and not in a zip.

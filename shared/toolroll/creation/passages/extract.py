@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from toolroll.creation.content import as_text
 from toolroll.creation.passages import docx, html, markdown, outline, pdf, refusals
 from toolroll.creation.passages.cutting import pieces
+from toolroll.documents.content import as_text
 from toolroll.tools.index import Passage
 
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from toolroll.creation.content import as_text
 from toolroll.creation.tables import database, delimited, workbook
 from toolroll.creation.tables.columns import convert
 from toolroll.creation.tables.description import describe, name_bytes
 from toolroll.creation.tables.grid import Row, quoted
 from toolroll.creation.tables.layout import lay_out
 from toolroll.creation.tables.names import sql_names
+from toolroll.documents.content import as_text
 from toolroll.documents.problems import Failure
 
 _ZIP = b"PK\x03\x04"

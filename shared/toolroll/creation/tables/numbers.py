@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from toolroll.creation.tables.grid import Cell
 
+# Ł is what £ becomes in a file with nothing else to tell Windows-1252 from Windows-1250.
 _UNIT = (
-    r"%|(?:US|AU|CA|NZ|HK|MX|[ACRS])?\$|[€£¥￥₹₽₩₺₪₫₴₦₱฿¢元円]|zł|Kč|Ft|lei|(?:kr|Fr|Rs)\.?"
+    r"%|(?:US|AU|CA|NZ|HK|MX|[ACRS])?\$|[€£Ł¥￥₹₽₩₺₪₫₴₦₱฿¢元円]|zł|Kč|Ft|lei|(?:kr|Fr|Rs)\.?"
     r"|(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|BRL|MXN|ARS|COP|CLP|SEK|NOK|DKK|PLN|CZK|HUF|ZAR|TRY|AED)"
 )
 _NUMBER = re.compile(
@@ -42,7 +43,7 @@ def read(cell: Cell) -> Number | None:
     found = _NUMBER.fullmatch(cell if cell.isascii() else cell.translate(_PLAIN_SIGNS))
     if not found or bool(found["close"]) != (bool(found["open"]) or found["inner"] == "("):
         return None
-    unit = found["before"] or found["after"] or ""
+    unit = (found["before"] or found["after"] or "").replace("Ł", "£")
     sign = "-" if found["sign"] == "-" or found["inner"] or found["trailing"] or found["close"] else ""
     exponent = int((found["exponent"] or "e0")[1:]) - 2 * (unit == "%")
     point, comma = (_value(sign, found["digits"], exponent, mark) for mark in ".,")

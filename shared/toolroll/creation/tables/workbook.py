@@ -18,9 +18,9 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from toolroll.creation.content import check_unpacked_size
 from toolroll.creation.tables.grid import Cell, Row, as_typed, collect, quoted, tidy
 from toolroll.creation.tables.survey import Survey
+from toolroll.documents.content import check_unpacked_size
 from toolroll.documents.problems import Failure
 
 _BAD_ARCHIVE = (BadZipFile, zlib.error, EOFError, RuntimeError)

@@ -3,13 +3,13 @@
 import io
 import zipfile
 
-import chardet
-
 from toolroll.documents import limits
 from toolroll.documents.problems import Failure
 
 
 def as_text(content: bytes) -> str:
+    import chardet  # A turn needs it only if a plugin reads a file.
+
     # Every byte is examined, because the first accent may be on the last line.
     encoding = chardet.detect(
         content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1, prefer_superset=True

@@ -1,0 +1,50 @@
+"""The routes of files, and of an agent's image: everything that signs a URL."""
+
+from fastapi.responses import RedirectResponse
+
+from toolroll.api.app import new_router
+from toolroll.api.requests import CallerOf, NameFilter, PagingOf, PathId, ReceiptOf
+from toolroll.documents.files import File, FileInput, FileReplacement, FileToDownload, FileToUpload
+from toolroll.documents.paging import Page
+from toolroll.documents.problems import Problem
+from toolroll.records import agents, files
+
+router = new_router("files")
+
+
+@router.post("/v1/files", status_code=201)
+def create_file(caller: CallerOf, given: FileInput, receipt: ReceiptOf) -> FileToUpload:
+    return files.create_file(caller, given, receipt)
+
+
+@router.put("/v1/files/{id}")
+def replace_file(caller: CallerOf, id: PathId, given: FileReplacement) -> FileToUpload:
+    """Agents answer from the old content until they have read the new."""
+    return files.replace_file(caller, id, given)
+
+
+@router.get("/v1/files")
+def list_files(caller: CallerOf, paging: PagingOf, q: NameFilter = "") -> Page[File]:
+    return files.list_files(caller, paging, q)
+
+
+@router.get("/v1/files/{id}")
+def get_file(caller: CallerOf, id: PathId) -> FileToDownload:
+    return files.get_file(caller, id)
+
+
+@router.get("/v1/files/{id}/content", status_code=302, response_class=RedirectResponse)
+def download_file(caller: CallerOf, id: PathId) -> str:
+    if url := files.get_file(caller, id).download_url:
+        return url
+    raise Problem(409, "The file's bytes have not been uploaded.", "PUT them to its `upload_url`.")
+
+
+@router.delete("/v1/files/{id}", status_code=204)
+def delete_file(caller: CallerOf, id: PathId) -> None:
+    files.delete_file(caller, id)
+
+
+@router.get("/v1/agents/{id}/image")
+def get_agent_image(caller: CallerOf, id: PathId) -> agents.Image:
+    return agents.get_image(caller, id)

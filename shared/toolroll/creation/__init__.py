@@ -1,0 +1,1 @@
+"""The three background steps that follow the creation of an agent."""

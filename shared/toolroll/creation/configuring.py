@@ -1,0 +1,49 @@
+"""`configuring`: a description for the router and some starter prompts, where the agent has none."""
+
+import json
+
+from pydantic import BaseModel, ValidationError
+
+from toolroll.creation.outcome import Outcome
+from toolroll.documents import limits
+from toolroll.documents.catalog import catalog
+from toolroll.documents.collections import Agent
+from toolroll.documents.preparation import Generated
+from toolroll.documents.problems import Failure
+from toolroll.provider import text
+from toolroll.provider.meter import Meter
+
+_INSTRUCTIONS = (
+    "You are shown an AI agent. Reply with JSON only: `description`, one sentence on which requests it "
+    "should get, and `suggestions`, three short questions that a person might start with. A suggestion "
+    "never asks to change anything. Write in the language of the agent's instructions."
+)
+
+
+class _Answer(BaseModel):
+    description: str
+    suggestions: list[str]
+
+
+def configure(agent: Agent, meter: Meter) -> Outcome:
+    if agent.description and agent.suggestions:
+        return Outcome("skipped")
+    tools = [tool.model_dump(include={"type", "name", "description"}) for tool in agent.tools[:30]]
+    shown = json.dumps(
+        {"name": agent.name, "instructions": agent.instructions[:4000], "tools": tools}, ensure_ascii=False
+    )
+    prompt = text.Prompt(
+        catalog().cheapest(),
+        _INSTRUCTIONS,
+        [text.message("user", shown)],
+        purpose="configuring",
+        max_output_tokens=2_000,
+        schema=_Answer.model_json_schema() | {"additionalProperties": False},
+    )
+    try:
+        answer = _Answer.model_validate_json(text.respond(prompt, meter).text)
+    except ValidationError:
+        raise Failure("bad_answer", "The model did not answer in the form that was asked for.") from None
+    suggestions = [each.strip()[:200] for each in answer.suggestions if each.strip()][:3]
+    description = answer.description.strip()[: limits.DESCRIPTION_CHARS]
+    return Outcome("done", {"generated": Generated(description=description, suggestions=suggestions)})

@@ -1,0 +1,152 @@
+"""Files. Their bytes go straight between the client and the bucket, by presigned URL."""
+
+import re
+
+from toolroll.documents import limits
+from toolroll.documents.access import Caller, forbidden
+from toolroll.documents.base import new_id, now
+from toolroll.documents.files import Content, File, FileInput, FileReplacement, FileToDownload, FileToUpload
+from toolroll.documents.paging import Page, Paging
+from toolroll.documents.problems import Failure, not_found
+from toolroll.records import needs, preparation
+from toolroll.storage import bucket, files, purges, receipts, table
+from toolroll.storage.needs import UNNEEDED, who_needs
+from toolroll.storage.purges import Purge
+from toolroll.storage.receipts import AlreadyDone, Receipt
+
+
+def create_file(caller: Caller, given: FileInput, receipt: Receipt | None = None) -> FileToUpload:
+    awaited = Content(id=new_id("content"), name=given.name, size=given.size)
+    file = _draft(caller.project, caller.user, awaited)
+    try:
+        table.commit(*receipts.claims(receipt, file.id), files.save(file))
+    except AlreadyDone as done:
+        file = _get(caller, done.made())
+    return _to_upload(file)
+
+
+def replace_file(caller: Caller, id: str, given: FileReplacement) -> FileToUpload:
+    """The old content stays in use until the new has arrived."""
+
+    def attempt() -> FileToUpload:
+        old = _for_writing(caller, id)
+        if old.awaited:  # An upload that was acknowledged must not be lost to one that never comes.
+            old = _accept(old, old.awaited.id) or old
+        awaited = Content(id=new_id("content"), name=given.name or old.name, size=given.size)
+        new = old.model_copy(update={"awaited": awaited, "revision": old.revision + 1})
+        table.commit(files.save(new))
+        return _to_upload(new)
+
+    return table.until_it_lands(attempt)
+
+
+def list_files(caller: Caller, paging: Paging, q: str = "") -> Page[File]:
+    def wanted(file: File) -> bool:
+        return caller.may_see_work_of(file.created_by) and q.casefold() in file.name.casefold()
+
+    return files.page(caller.project, paging, wanted)
+
+
+def get_file(caller: Caller, id: str) -> FileToDownload:
+    def attempt() -> File:
+        file = _get(caller, id)
+        return (file.awaited and _accept(file, file.awaited.id)) or file  # S3's own event can lag.
+
+    file = table.until_it_lands(attempt)
+    url = file.content and bucket.download_url(files.content_key(file, file.content), file.name)
+    return FileToDownload(**dict(file), download_url=url)
+
+
+def delete_file(caller: Caller, id: str) -> None:
+    def attempt() -> None:
+        file, key = _for_writing(caller, id), files.file(caller.project, id).key
+        needs.require_unneeded(caller.project, "file", key)
+        table.commit(
+            table.delete(key, UNNEEDED), purges.note(file.owner, Purge(folders=[files.folder(file)]))
+        )
+
+    table.until_it_lands(attempt)
+    purges.carry_on(caller.project)
+
+
+def upload_arrived(key: str) -> None:
+    """Record the bytes, and have the agents that use the file read it again. Safe to repeat."""
+    _, project, id, content = key.split("/")
+    slot = files.file(project, id)
+
+    def attempt() -> File | None:
+        return (file := slot.read()) and (_accept(file, content) or file)
+
+    if (file := table.until_it_lands(attempt)) and file.content == content:
+        for agent in who_needs(slot.key):
+            preparation.start(preparation.new_job(project, agent, file.created_by), ["reading_files"])
+    bucket.delete([key])  # Last, so that what a crash leaves in uploads/ is exactly what is unfinished.
+
+
+def save_output(project: str, user: str, run: str | None, chat: str | None, name: str, data: bytes) -> File:
+    """Keep what a tool produced. A model chose the name, so it is tidied and not refused."""
+    if len(data) > limits.FILE_BYTES:
+        raise Failure("file_too_large", f"The file is over the limit of {limits.FILE_BYTES:,} bytes.")
+    name = re.sub(r"[\x00-\x1f\x7f]", "", re.split(r"[/\\]", name)[-1]).strip()[-limits.NAME_CHARS :]
+    content = Content(id=new_id("content"), name=name or "file", size=len(data))
+    file = _holding(_draft(project, user, content), content).model_copy(update={"run": run, "chat": chat})
+    bucket.put(files.content_key(file, content.id), data)
+    table.commit(files.save(file))
+    return file
+
+
+def readable(caller: Caller, id: str, found: File | None, field: str | None = None) -> File:
+    if not found:
+        raise not_found("file", id, field=field)
+    if not caller.may_see_work_of(found.created_by):
+        raise forbidden("This key is confined to some agents, and cannot read other people's files.")
+    return found
+
+
+def _get(caller: Caller, id: str) -> File:
+    return readable(caller, id, files.file(caller.project, id).read())
+
+
+def _for_writing(caller: Caller, id: str) -> File:
+    file = _get(caller, id)
+    if not caller.may_change_work_of(file.created_by):
+        raise forbidden("A member's key cannot change someone else's file.")
+    return file
+
+
+def _draft(project: str, user: str, awaited: Content) -> File:
+    at = now()
+    return File(
+        id=new_id("file"),
+        owner=project,
+        name=awaited.name,
+        size=awaited.size,
+        status="uploading",
+        awaited=awaited,
+        created_by=user,
+        created_at=at,
+        updated_at=at,
+    )
+
+
+def _holding(file: File, content: Content) -> File:
+    about = {"content": content.id, "name": content.name, "size": content.size, "updated_at": now()}
+    return file.model_copy(update=about | {"status": "ready", "awaited": None})
+
+
+def _accept(old: File, content: str) -> File | None:
+    """Make an upload the file's content, if it is the awaited one and is there."""
+    if not old.awaited or old.awaited.id != content:
+        return None
+    if not bucket.copy(files.upload_key(old, content), files.content_key(old, content)):
+        return None
+    new = _holding(old, old.awaited).model_copy(update={"revision": old.revision + 1})
+    table.commit(files.save(new))
+    bucket.delete([files.content_key(old, old.content)] if old.content else [])
+    return new
+
+
+def _to_upload(file: File) -> FileToUpload:
+    awaited = file.awaited
+    url = bucket.upload_url(files.upload_key(file, awaited.id), awaited.size) if awaited else None
+    return FileToUpload(**dict(file), upload_url=url)

@@ -1,0 +1,20 @@
+"""Which records need which. A needed item lists who needs it, so its deletion can be refused atomically."""
+
+from boto3.dynamodb.conditions import Attr, ConditionBase
+
+from toolroll.storage import table
+from toolroll.storage.table import Key, Write
+
+UNNEEDED: ConditionBase = Attr("needed_by").not_exists()
+
+
+def add(needed: Key, by: str, otherwise: Exception) -> Write:
+    return table.update(needed, table.PRESENT, otherwise, add={"needed_by": {by}})
+
+
+def drop(needed: Key, by: str) -> Write:
+    return table.update(needed, table.PRESENT, discard={"needed_by": {by}})
+
+
+def who_needs(key: Key) -> list[str]:
+    return sorted((table.get(key) or {}).get("needed_by", ()))

@@ -1,0 +1,29 @@
+"""`file_search`: ranked passages from the agent's own documents, each with its file and page."""
+
+from toolroll.documents.base import cut
+from toolroll.documents.collections import Agent
+from toolroll.documents.runs import Citation
+from toolroll.documents.tools import FileSearch
+from toolroll.tools import index, shelf
+from toolroll.tools.kinds import Function, Json, Workbench, object_of
+
+
+def build(entry: FileSearch, agent: Agent) -> Function:
+    readings = shelf.usable(agent, entry.sources())
+    searched = [reading.file for reading in readings]
+    unread = len(set(entry.files) - set(searched))
+
+    def run(arguments: Json, bench: Workbench) -> str:
+        found = []
+        for hit in index.search(shelf.fetch(agent, readings[0]), searched, arguments["query"]):
+            passage = hit.passage
+            bench.record.cite(Citation(title=hit.name, file=hit.file, page=passage.page))
+            place = [hit.name, passage.page and f"page {passage.page}", passage.heading]
+            found.append(f"[{', '.join(map(str, filter(None, place)))}]\n{passage.text}")
+        caveat = [f"({unread} of the files could not be read, and were not searched.)"] if unread else []
+        return "\n\n".join([*(found or ["No passage matches. Try other words."]), *caveat])
+
+    names = cut(", ".join(reading.name for reading in readings), 1000)
+    description = f"Search these documents by keyword, in their language: {names}. Cite the file and page."
+    parameters = object_of({"query": {"type": "string", "maxLength": 1000}})
+    return Function("file_search", description, parameters, run, writes=False)

@@ -1,0 +1,88 @@
+"""All that a plugin can reach. It acts on the project that is running, whoever wrote it.
+
+The sandbox holds a plugin's arguments against these annotations.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import httpx2
+from pydantic import ValidationError
+
+from toolroll.documents import limits
+from toolroll.documents.access import Caller
+from toolroll.documents.collections import CONTACTS, Contact, ContactFields, host_functions_of
+from toolroll.documents.content import as_text
+from toolroll.documents.problems import Failure, Problem, invalid
+from toolroll.records import verbs
+from toolroll.storage import files, records
+from toolroll.tools import outbound
+from toolroll.tools.kinds import Context, Json, Workbench
+
+
+@dataclass(frozen=True)
+class Host:
+    permissions: list[str]
+    context: Context
+    bench: Workbench
+
+    def granted(self) -> dict[str, Callable[..., Any]]:
+        return {name: getattr(self, name) for name in host_functions_of(self.permissions)}
+
+    def save_file(self, name: str, text: str) -> str:
+        return self.bench.save_file(name, text.encode()).id
+
+    def read_file(self, id: str) -> str:
+        file = files.file(self.context.project, id[:80]).read()
+        if file and file.size > limits.PLUGIN_INPUT_BYTES:
+            raise Failure(
+                "file_too_large", f"A plugin reads files of up to {limits.PLUGIN_INPUT_BYTES:,} bytes."
+            )
+        if not file or not (found := files.read(file.owner, id)):
+            raise Failure("not_found", "There is no such file.")
+        return as_text(found[1])
+
+    def list_contacts(self) -> list[Json]:
+        contacts = list(islice(records.every(CONTACTS, self.context.project), limits.PLUGIN_CONTACTS + 1))
+        if len(contacts) > limits.PLUGIN_CONTACTS:  # Part of the list would pass for all of it.
+            raise Failure("too_many", f"A plugin can list at most {limits.PLUGIN_CONTACTS:,} contacts.")
+        return [_plain(contact) for contact in contacts]
+
+    def save_contact(self, name: str | None = None, id: str | None = None, **fields: str | None) -> Json:
+        """Create a contact or, given its id, change it."""
+        # The app's permission is the authority here, not the role of whoever is chatting.
+        caller = Caller(self.context.project, self.context.user, "owner")
+        given = fields | ({"name": name} if name else {})
+        try:
+            if id:
+                return _plain(verbs.change_record(caller, CONTACTS, str(id)[:80], given))
+            return _plain(verbs.create_record(caller, CONTACTS, ContactFields.model_validate(given)))
+        except ValidationError as error:
+            raise Failure("bad_arguments", str(invalid(error.errors()))) from None
+        except Problem as problem:
+            raise Failure("bad_arguments", str(problem)) from None
+
+    def fetch(
+        self,
+        url: str,
+        method: str = "GET",
+        headers: dict[str, str] | None = None,
+        body: str | None = None,
+        json: Any = None,
+    ) -> Json:
+        try:
+            request = httpx2.Request(method, url, headers=headers, content=body, json=json)
+        except (httpx2.InvalidURL, ValueError, TypeError) as error:
+            raise Failure("bad_arguments", f"This is not a valid request: {error}") from None
+        request.headers["Host"] = request.url.netloc.decode()  # On a shared address, Host picks the site.
+        hosts = [each.removeprefix("fetch:") for each in self.permissions if each.startswith("fetch:")]
+        answer = outbound.fetch(request, only_hosts=hosts, max_chars=limits.PLUGIN_INPUT_BYTES)
+        if len(answer.text) > limits.PLUGIN_INPUT_BYTES:
+            raise Failure("too_large", f"The answer is over {limits.PLUGIN_INPUT_BYTES:,} characters.")
+        return {"status": answer.status, "content_type": answer.content_type, "text": answer.text}
+
+
+def _plain(contact: Contact) -> Json:
+    return contact.model_dump(include={"id", *ContactFields.model_fields})
