@@ -206,7 +206,11 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "messages#*", "profiles#*"]
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource: [!Sub "${Bucket.Arn}/messages/*"]
       Events:
         Chats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/chats}}
         Apps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/apps}}
@@ -292,6 +296,9 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "profiles#*"]
+            - Effect: Allow
+              Action: [states:StartExecution]
+              Resource: !Ref Creation
       Events:
         PatchChats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: "/v1/chats/{id}"}}
         PatchApps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: "/v1/apps/{id}"}}
@@ -319,6 +326,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -353,10 +366,7 @@ Resources:
                   dynamodb:LeadingKeys: ["messages#*"]
             - Effect: Allow
               Action: [s3:DeleteObject]
-              Resource:
-                - !Sub "${Bucket.Arn}/agents/*"
-                - !Sub "${Bucket.Arn}/files/*"
-                - !Sub "${Bucket.Arn}/messages/*"
+              Resource: [!Sub "${Bucket.Arn}/agents/*", !Sub "${Bucket.Arn}/messages/*"]
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
@@ -394,31 +404,42 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "files#*", "ledger#*", "messages#*", "receipt#*", "runs#*"]
+                    ["agents#*", "contacts#*", "files#*", "ledger#*", "messages#*", "receipt#*",
+                     "runs#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["projects"]
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "files#*", "messages#*", "profiles#*",
+                     "projects", "receipt#*", "secrets#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["spend#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "contacts#*", "spend#*"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["chats#*"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*", "ledger#*", "messages#*", "runs#*"]
+                  dynamodb:LeadingKeys:
+                    ["chats#*", "contacts#*", "files#*", "ledger#*", "messages#*", "receipt#*",
+                     "runs#*"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["spend#*", "totals#*"]
+                  dynamodb:LeadingKeys: ["contacts#*", "messages#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -428,9 +449,16 @@ Resources:
             - Effect: Allow
               Action: [s3:GetObject]
               Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
                 - !Sub "${Bucket.Arn}/files/*"
                 - !Sub "${Bucket.Arn}/runs/*"
                 - !Sub "${Bucket.Arn}/uploads/*"
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+                - !Sub "${Bucket.Arn}/runs/*"
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
@@ -470,13 +498,31 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["receipt#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "files#*", "receipt#*"]
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:BatchWriteItem]
+              Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["messages#*"]
+                  dynamodb:LeadingKeys: ["agents#*"]
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["files#*", "purges#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["files#*", "purges#*", "receipt#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["files#*"]
             - Effect: Allow
               Action: [s3:GetObject]
               Resource:
@@ -488,10 +534,7 @@ Resources:
               Resource: [!Sub "${Bucket.Arn}/files/*", !Sub "${Bucket.Arn}/uploads/*"]
             - Effect: Allow
               Action: [s3:DeleteObject]
-              Resource:
-                - !Sub "${Bucket.Arn}/agents/*"
-                - !Sub "${Bucket.Arn}/files/*"
-                - !Sub "${Bucket.Arn}/messages/*"
+              Resource: [!Sub "${Bucket.Arn}/files/*"]
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
@@ -514,8 +557,32 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["files#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "files#*"]
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource: [!Sub "${Bucket.Arn}/uploads/*"]
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource: [!Sub "${Bucket.Arn}/files/*"]
+            - Effect: Allow
+              Action: [s3:DeleteObject]
+              Resource: [!Sub "${Bucket.Arn}/files/*", !Sub "${Bucket.Arn}/uploads/*"]
+            - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
+            - Effect: Allow
+              Action: [states:StartExecution]
+              Resource: !Ref Creation
       Events:
         Upload:
           Type: EventBridgeRule
@@ -539,17 +606,23 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["ledger#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "files#*", "ledger#*", "projects"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["spend#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["ledger#*"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
@@ -558,7 +631,13 @@ Resources:
                   dynamodb:LeadingKeys: ["agents#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: [s3:GetObject]
-              Resource: [!Sub "${Bucket.Arn}/files/*", !Sub "${Bucket.Arn}/uploads/*"]
+              Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/uploads/*"
+            - Effect: Allow
+              Action: [s3:PutObject, s3:DeleteObject]
+              Resource: [!Sub "${Bucket.Arn}/agents/*"]
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
@@ -590,13 +669,13 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["ledger#*", "runs#*"]
+                  dynamodb:LeadingKeys: ["ledger#*", "messages#*", "projects", "runs#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["runs#*", "spend#*"]
+                  dynamodb:LeadingKeys: ["ledger#*", "runs#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
@@ -608,7 +687,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["spend#*", "totals#*"]
+                  dynamodb:LeadingKeys: ["messages#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: [s3:GetObject]
               Resource: [!Sub "${Bucket.Arn}/runs/*"]
@@ -686,7 +765,13 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [ssm:GetParameter]
+              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["secrets#*"]
+            - Effect: Allow
+              Action: [ssm:GetParameter, ssm:PutParameter]
               Resource:
                 - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/secrets-key"
       Events:

@@ -62,11 +62,11 @@ def delete_file(caller: Caller, id: str) -> None:
         file, key = _for_writing(caller, id), files.file(caller.project, id).key
         needs.require_unneeded(caller.project, "file", key)
         table.commit(
-            table.delete(key, UNNEEDED), purges.note(file.owner, Purge(folders=[files.folder(file)]))
+            table.delete(key, UNNEEDED), purges.note(file.owner, "files", Purge(folders=[files.folder(file)]))
         )
 
     table.until_it_lands(attempt)
-    purges.carry_on(caller.project)
+    purges.carry_on(caller.project, "files")
 
 
 def upload_arrived(key: str) -> None:

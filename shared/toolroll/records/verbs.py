@@ -84,16 +84,16 @@ def delete_record(caller: Caller, collection: Collection[Any], id: str, if_match
         needs.require_unneeded(old.owner, collection.kind, records.record(collection, old.owner, id).key)
         writes = [records.remove(collection, old), *needs.changes(old, None)]
         if isinstance(old, Agent):
-            writes.append(purges.note(old.owner, Purge(folders=[folder(old.owner, old.id)])))
+            writes.append(purges.note(old.owner, "records", Purge(folders=[folder(old.owner, old.id)])))
         if isinstance(old, Chat):
             chat = ChatStore(old.owner, old.id)
             purge = Purge(partitions=[chat.partition], folders=[chat.folder])
             # Without its lease, a turn in progress stops and adds nothing more to the chat.
-            writes += [table.delete(chat.holder.key), purges.note(old.owner, purge)]
+            writes += [table.delete(chat.holder.key), purges.note(old.owner, "records", purge)]
         table.commit(*writes)
 
     table.until_it_lands(attempt)
-    purges.carry_on(caller.project)
+    purges.carry_on(caller.project, "records")
 
 
 def may_read(caller: Caller, record: Record) -> bool:

@@ -6,11 +6,13 @@ what to remove, and each later deletion in the project carries on with any note 
 
 import time
 from itertools import islice
+from typing import Literal
 
 from toolroll.documents.base import Document, new_id
 from toolroll.storage import bucket, items, table
 from toolroll.storage.table import Key, Write
 
+Kind = Literal["records", "files"]  # apart, because different roles delete them
 _SECONDS = 15
 
 
@@ -19,13 +21,13 @@ class Purge(Document):
     folders: list[str] = []
 
 
-def note(project: str, purge: Purge) -> Write:
-    return table.put(Key(f"purges#{project}", new_id("purge")), items.pack(purge))
+def note(project: str, of: Kind, purge: Purge) -> Write:
+    return table.put(Key(f"purges#{project}#{of}", new_id("purge")), items.pack(purge))
 
 
-def carry_on(project: str) -> None:
+def carry_on(project: str, of: Kind) -> None:
     deadline = time.monotonic() + _SECONDS
-    for noted in table.query(f"purges#{project}"):
+    for noted in table.query(f"purges#{project}#{of}"):
         purge = items.unpack(noted, Purge)
         for partition in purge.partitions:
             keys = map(table.key_of, table.query(partition))

@@ -1,7 +1,6 @@
 """One read-only SQL statement over a loaded table, with SQLite's silent wrong answers taken out."""
 
 import fnmatch
-import math
 import re
 import sqlite3
 import time
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from toolroll.documents import limits
 from toolroll.documents.problems import Failure, did_you_mean
+from toolroll.tools.sums import Sums
 
 Value = str | int | float | bytes | None
 
@@ -30,7 +30,6 @@ _VALUE_BYTES = 600_000  # the longest cell that a CSV file can load, in any scri
 _HEAP_BYTES = 256_000_000
 _SHOWN_CHARS = 4_000
 _DIGITS = 15
-_TERMS = 50_000  # held at once by one sum
 _DIVIDE = "*1.0 /"
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _REFUSED_FUNCTIONS = {"load_extension", "fts3_tokenizer"}
@@ -43,7 +42,7 @@ def query(database: Path, name: str, sql: str) -> str:
     """The result as lines of SQL literals under a line of column names."""
     tokens = list(_rewritten(sql, name))
     deadline = time.monotonic() + limits.QUERY_SECONDS
-    not_numbers: list[Value] = []
+    sums = Sums()
     with closing(_open(database, name)) as connection, closing(sqlite3.connect(":memory:")) as spare:
         spare.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _VALUE_BYTES)
         for function in ("printf", "format"):
@@ -53,13 +52,13 @@ def query(database: Path, name: str, sql: str) -> str:
         # SQLite's own sums, and their noise is rounded away instead.
         windowed = any(token.lower() == "over" for token in tokens)
         if not windowed:
-            _add_sums(connection, not_numbers)
+            sums.install(connection)
         connection.set_authorizer(_authorize)
-        connection.set_progress_handler(lambda: time.monotonic() > deadline, 1_000)
+        connection.set_progress_handler(lambda: sums.fold_the_long() or time.monotonic() > deadline, 5_000)
         try:
             return _render(connection.execute("".join(tokens)), 12 if windowed else _DIGITS)
         except (sqlite3.Error, MemoryError, UnicodeError) as error:
-            raise _explain(error, name, columns, not_numbers) from error
+            raise _explain(error, name, columns, sums.not_numbers) from error
 
 
 def compare_any_case(left: str, right: str) -> int:
@@ -162,45 +161,6 @@ def _matcher(pattern: Value, escape: Value) -> Callable[[str], object]:
             glob.append(f"[{char}]" if char in "*?[" else char.casefold())
         escaped = False
     return re.compile(fnmatch.translate("".join(glob))).match
-
-
-class _Sum:
-    """An exact sum, rounded to the digits that floats carry, so that cents add up."""
-
-    def __init__(self, not_numbers: list[Value], average: bool) -> None:
-        self._not_numbers, self._average = not_numbers, average
-        self._terms: list[float] = []
-        self._folded = 0
-
-    def step(self, value: Value) -> None:
-        # This runs once a row, so the usual case does as little as it can.
-        if type(value) is float or type(value) is int:
-            self._terms.append(value)
-        elif value is not None:
-            try:
-                self._terms.append(float(value))
-            except ValueError:  # SQLite would count it as 0, or as whatever digits it starts with
-                self._not_numbers.append(value)
-                raise
-        if len(self._terms) > _TERMS:
-            self._terms, self._folded = [self._total()], self._folded + _TERMS
-
-    def finalize(self) -> float | None:
-        if not self._terms:
-            return None
-        return self._total() / (self._folded + len(self._terms)) if self._average else self._total()
-
-    def _total(self) -> float:
-        if isinstance(total := sum(self._terms), int) or not math.isfinite(total):
-            return total
-        size = sum(map(abs, self._terms)) or 1
-        return round(math.fsum(self._terms), _DIGITS - 1 - math.floor(math.log10(size)))
-
-
-def _add_sums(connection: sqlite3.Connection, not_numbers: list[Value]) -> None:
-    for function in ("sum", "avg"):
-        # The stubs allow an aggregate nothing but integers.
-        connection.create_aggregate(function, 1, partial(_Sum, not_numbers, function == "avg"))  # type: ignore[arg-type]
 
 
 def _render(cursor: sqlite3.Cursor, digits: int) -> str:
