@@ -196,18 +196,19 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "apps#*", "chats#*", "contacts#*", "messages#*", "profiles#*"]
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "history#*", "messages#*",
+                     "profiles#*"]
             - Effect: Allow
               Action: [s3:GetObject]
               Resource: [!Sub "${Bucket.Arn}/messages/*"]
@@ -218,6 +219,11 @@ Resources:
         Agents: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/agents}}
         Profiles: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/profiles}}
         Messages: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/chats/{id}/messages"}}
+        HistoryOfChats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/chats/{id}/history"}}
+        HistoryOfApps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/apps/{id}/history"}}
+        HistoryOfContacts: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/contacts/{id}/history"}}
+        HistoryOfAgents: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/agents/{id}/history"}}
+        HistoryOfProfiles: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/profiles/{id}/history"}}
 
   GetFunction:
     Type: AWS::Serverless::Function
@@ -228,7 +234,7 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -251,12 +257,26 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*", "receipt#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "history#*", "profiles#*",
+                     "receipt#*"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
@@ -288,7 +308,20 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "history#*", "profiles#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["history#*"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
@@ -310,6 +343,11 @@ Resources:
         PutContacts: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/contacts/{id}"}}
         PutAgents: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/agents/{id}"}}
         PutProfiles: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/profiles/{id}"}}
+        RestoreChats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/chats/{id}/restore"}}
+        RestoreApps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/apps/{id}/restore"}}
+        RestoreContacts: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/contacts/{id}/restore"}}
+        RestoreAgents: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/agents/{id}/restore"}}
+        RestoreProfiles: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/profiles/{id}/restore"}}
         RetryStep: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/agents/{id}/steps/{name}/retry"}}
 
   DeleteFunction:
@@ -321,23 +359,17 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*"]
-            - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["messages#*", "purges#*"]
+                  dynamodb:LeadingKeys: ["history#*", "messages#*", "purges#*", "shares#*"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
@@ -356,14 +388,14 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "apps#*", "chats#*", "contacts#*", "messages#*", "profiles#*",
-                     "purges#*"]
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "listings", "messages#*",
+                     "profiles#*", "purges#*", "shares#*"]
             - Effect: Allow
               Action: [dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["messages#*"]
+                  dynamodb:LeadingKeys: ["history#*", "messages#*", "shares#*"]
             - Effect: Allow
               Action: [s3:DeleteObject]
               Resource: [!Sub "${Bucket.Arn}/agents/*", !Sub "${Bucket.Arn}/messages/*"]
@@ -376,6 +408,90 @@ Resources:
         Contacts: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/contacts/{id}"}}
         Agents: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/agents/{id}"}}
         Profiles: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/profiles/{id}"}}
+
+  ShareFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/share
+      Policies:
+        - !Ref Authenticate
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*", "projects",
+                     "shares#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "profiles#*"]
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["shares#*"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem, dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*", "shares#*"]
+      Events:
+        ShareChats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/chats/{id}/shares"}}
+        ShareApps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/apps/{id}/shares"}}
+        ShareContacts: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/contacts/{id}/shares"}}
+        ShareAgents: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/agents/{id}/shares"}}
+        ShareProfiles: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/profiles/{id}/shares"}}
+        ListChats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/chats/{id}/shares"}}
+        ListApps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/apps/{id}/shares"}}
+        ListContacts: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/contacts/{id}/shares"}}
+        ListAgents: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/agents/{id}/shares"}}
+        ListProfiles: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/profiles/{id}/shares"}}
+        RevokeChats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/chats/{id}/shares/{project}"}}
+        RevokeApps: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/apps/{id}/shares/{project}"}}
+        RevokeContacts: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/contacts/{id}/shares/{project}"}}
+        RevokeAgents: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/agents/{id}/shares/{project}"}}
+        RevokeProfiles: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/profiles/{id}/shares/{project}"}}
+
+  MarketplaceFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/marketplace
+      Policies:
+        - !Ref Authenticate
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*"]
+      Events:
+        Publish: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/marketplace}}
+        List: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/marketplace}}
+        Get: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/marketplace/{id}"}}
+        Unpublish: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/marketplace/{id}"}}
+        Install: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/marketplace/{id}/install"}}
+        Uninstall: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/marketplace/{id}/install"}}
+        GetConsent: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/agents/{id}/consent"}}
+        GiveConsent: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/agents/{id}/consent"}}
+        RevokeConsent: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/agents/{id}/consent"}}
 
   RunFunction:
     Type: AWS::Serverless::Function
@@ -395,6 +511,7 @@ Resources:
           AWS_LWA_INVOKE_MODE: response_stream
           AWS_LWA_READINESS_CHECK_PROTOCOL: tcp
           PORT: "8080"
+          TOOLROLL_CREATION: !Ref Creation # The assistant creates agents.
       Policies:
         - !Ref Authenticate
         - Statement:
@@ -404,22 +521,25 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "contacts#*", "files#*", "ledger#*", "messages#*", "receipt#*",
-                     "runs#*"]
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "ledger#*",
+                     "listings", "messages#*", "profiles#*", "projects", "receipt#*", "runs#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "apps#*", "chats#*", "files#*", "messages#*", "profiles#*",
-                     "projects", "receipt#*", "secrets#*"]
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "messages#*",
+                     "profiles#*", "projects", "receipt#*", "secrets#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "contacts#*", "spend#*"]
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "history#*",
+                     "ledger#*", "messages#*", "profiles#*", "runs#*", "shares#*", "spend#*",
+                     "totals#*"]
             - Effect: Allow
               Action: [dynamodb:ConditionCheckItem]
               Resource: !GetAtt Table.Arn
@@ -432,14 +552,16 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["chats#*", "contacts#*", "files#*", "ledger#*", "messages#*", "receipt#*",
-                     "runs#*"]
+                    ["agents#*", "chats#*", "contacts#*", "files#*", "history#*", "ledger#*",
+                     "messages#*", "profiles#*", "receipt#*", "runs#*"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["contacts#*", "messages#*", "spend#*", "totals#*"]
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "chats#*", "contacts#*", "messages#*", "profiles#*", "spend#*",
+                     "totals#*"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -451,6 +573,7 @@ Resources:
               Resource:
                 - !Sub "${Bucket.Arn}/agents/*"
                 - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
                 - !Sub "${Bucket.Arn}/runs/*"
                 - !Sub "${Bucket.Arn}/uploads/*"
             - Effect: Allow
@@ -467,6 +590,9 @@ Resources:
               Resource:
                 - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/openai-api-key"
                 - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/secrets-key"
+            - Effect: Allow
+              Action: [states:StartExecution]
+              Resource: !Ref Creation
       Events:
         Run:
           Type: Api

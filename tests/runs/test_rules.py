@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from toolroll.documents.access import Caller
 from toolroll.documents.collections import AGENTS, CHATS, PROFILES
-from toolroll.records.verbs import draft
+from toolroll.records.revisions import draft
 from toolroll.runs.rules import Turn, is_armed, model_for, routing_for
 from toolroll.runs.triage import transfer_names
 

@@ -10,7 +10,7 @@ from toolroll.api import feed
 from toolroll.documents import limits
 from toolroll.documents.access import Caller
 from toolroll.documents.collections import AGENTS
-from toolroll.records import verbs
+from toolroll.records import revisions
 from toolroll.storage import table
 
 
@@ -208,7 +208,7 @@ def test_a_warm_turn_makes_five_round_trips_before_the_provider(
     owner = Caller(api.project, "owner", "owner")
     for _ in range(agents):
         table.commit(
-            *verbs.saving(owner, AGENTS, None, verbs.draft(owner, AGENTS, AGENTS.fields(name="Idle")))
+            *revisions.writes(owner, AGENTS, None, revisions.draft(owner, AGENTS, AGENTS.fields(name="Idle")))
         )
     api.secret("token", "value", shop.host)
     agent = api.agent(http_tool(secret="token"), {"type": "web_search"})

@@ -11,7 +11,7 @@ from toolroll.documents.access import Caller
 from toolroll.documents.collections import CONTACTS
 from toolroll.documents.deadline import Deadline
 from toolroll.documents.tools import Http
-from toolroll.records.verbs import draft
+from toolroll.records.revisions import draft
 from toolroll.tools import http
 from toolroll.tools.kinds import Context, Workbench
 

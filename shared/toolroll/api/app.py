@@ -35,4 +35,4 @@ def application(*routers: APIRouter) -> FastAPI:
 
 
 def lambda_handler(*routers: APIRouter) -> Callable[[Any, Any], dict[str, Any]]:
-    return Mangum(application(*routers), lifespan="off", text_mime_types=["json", "text/"])
+    return Mangum(application(*routers), lifespan="off", text_mime_types=["json", "yaml", "text/"])

@@ -1,4 +1,4 @@
-"""Reading a request's body: capped, parsed strictly, and refused in words that say where it went wrong."""
+"""Bodies, in JSON or YAML: capped, parsed strictly, and refused in words that say where."""
 
 import json
 from collections.abc import Callable, Coroutine
@@ -12,6 +12,8 @@ from toolroll.api import problems
 from toolroll.documents import limits
 from toolroll.documents.problems import Problem
 
+YAML = ("application/yaml", "application/x-yaml", "text/yaml", "text/x-yaml")
+
 
 async def read_capped(request: Request, max_bytes: int) -> bytes:
     detail = f"The request is over the limit of {max_bytes:,} bytes."
@@ -24,7 +26,9 @@ async def read_capped(request: Request, max_bytes: int) -> bytes:
 
 class _Parsed(Request):
     def __init__(self, request: Request, raw: bytes, parsed: Any) -> None:
-        super().__init__(request.scope, request.receive)
+        # FastAPI takes a parsed body only from a request that says that it is JSON.
+        headers = [(b"content-type", b"application/json"), *request.scope["headers"]]
+        super().__init__(dict(request.scope) | {"headers": headers}, request.receive)
         self._body, self._json = raw, parsed
 
 
@@ -37,7 +41,8 @@ class StrictRoute(APIRoute):
                 if self.body_field:
                     raw = await read_capped(request, limits.BODY_BYTES)
                     request = _Parsed(request, raw, _parse(raw, request.headers.get("content-type", "")))
-                return await handler(request)
+                response = await handler(request)
+                return _as_yaml(response) if request.headers.get("accept") in YAML else response
             except Exception as error:
                 return await problems.handle(request, error)
 
@@ -48,11 +53,24 @@ def _parse(raw: bytes, content_type: str) -> Any:
     if not raw:
         raise Problem(422, "The request has no body.", "Send a JSON object.", field="body")
     media_type = content_type.partition(";")[0].strip().lower()
-    if media_type not in ("application/json", "application/merge-patch+json"):
+    if media_type in YAML:
+        from toolroll.documents import yaml_text  # Only Studio sends it.
+
+        raw = json.dumps(yaml_text.load(raw)).encode()
+    elif media_type not in ("application/json", "application/merge-patch+json"):
         remedy = "Send the header Content-Type: application/json."
-        raise Problem(415, "The body must be JSON.", remedy, field="Content-Type")
+        raise Problem(415, "The body must be JSON or YAML.", remedy, field="Content-Type")
     try:
         # Unlike json.loads, this refuses NaN, half a surrogate pair and endless nesting.
         return from_json(raw.decode(json.detect_encoding(raw)), allow_inf_nan=False)
     except ValueError as error:
         raise Problem(400, f"Not valid JSON: {error}.", "Correct it at that place.", field="body") from None
+
+
+def _as_yaml(response: Response) -> Response:
+    from toolroll.documents import yaml_text
+
+    if response.headers.get("content-type") != "application/json":
+        return response
+    headers = {name: value for name, value in response.headers.items() if not name.startswith("content-")}
+    return Response(yaml_text.dump(json.loads(bytes(response.body))), response.status_code, headers, YAML[0])

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, create_model
 from toolroll.api.app import new_router
 from toolroll.api.requests import CallerOf, IfMatch, NameFilter, PagingOf, PathId, ReceiptOf
 from toolroll.documents.collections import COLLECTIONS, Agent, Collection, Record
+from toolroll.documents.history import Entry, Restore
 from toolroll.documents.messages import Message
 from toolroll.documents.paging import Page
 from toolroll.documents.preparation import StepName
@@ -61,6 +62,20 @@ def replacing(router: APIRouter, of: Collection[Any]) -> None:
     def _(caller: CallerOf, id: PathId, fields: of.fields, if_match: IfMatch, response: Response) -> Any:  # type: ignore[name-defined]
         """Replace the whole document. Read-only fields are ignored."""
         return tagged(response, verbs.replace_record(caller, of, id, fields, if_match))
+
+
+def history(router: APIRouter, of: Collection[Any]) -> None:
+    @router.get(f"{_path(of)}/history", name=f"list_{of.kind}_history", tags=[of.name])
+    def _(caller: CallerOf, id: PathId, paging: PagingOf) -> Page[Entry]:
+        """Newest first."""
+        return verbs.list_history(caller, of, id, paging)
+
+
+def restoring(router: APIRouter, of: Collection[Any]) -> None:
+    @router.post(f"{_path(of)}/restore", **_about("restore", of))
+    def _(caller: CallerOf, id: PathId, given: Restore, if_match: IfMatch, response: Response) -> Any:
+        """Roll back, as a new revision."""
+        return tagged(response, verbs.restore_record(caller, of, id, given.revision, if_match))
 
 
 def deleting(router: APIRouter, of: Collection[Any]) -> None:

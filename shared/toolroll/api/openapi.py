@@ -3,15 +3,27 @@
 from functools import cache
 from typing import Any
 
-from toolroll.api import about, access, activity, collections, files, problems, runs, secrets
+from toolroll.api import about, access, activity, collections, files, marketplace, problems, runs, secrets
 from toolroll.api.app import application
-from toolroll.api.collections import changing, creating, deleting, getting, listing, replacing
+from toolroll.api.collections import (
+    changing,
+    creating,
+    deleting,
+    getting,
+    history,
+    listing,
+    replacing,
+    restoring,
+)
+from toolroll.api.sharing import sharing
 
 
 @cache
 def document() -> dict[str, Any]:
-    verbs = collections.for_every_collection(listing, creating, getting, changing, replacing, deleting)
-    routers = [module.router for module in (runs, activity, files, secrets, access, about)]
+    verbs = collections.for_every_collection(
+        listing, creating, getting, changing, replacing, deleting, history, restoring, sharing
+    )
+    routers = [module.router for module in (runs, activity, files, marketplace, secrets, access, about)]
     openapi = application(verbs, collections.messages(), collections.steps(), *routers).openapi()
     schemas = openapi["components"]["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]

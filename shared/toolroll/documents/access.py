@@ -12,6 +12,7 @@ from toolroll.documents.base import Document, Id, Money, Name
 from toolroll.documents.problems import FieldError, Problem
 
 Role = Literal["owner", "member"]
+Source = Literal["api", "studio", "restore", "assistant", "plugin"]
 Budget = Annotated[Money, Field(ge=0, le=10**9, decimal_places=10)]
 
 
@@ -64,6 +65,7 @@ class Caller:
     user: str
     role: Role
     agents: frozenset[str] | None = None
+    source: Source = "api"  # what history will say of this caller's writes
 
     def may_use(self, agent: str) -> bool:
         return self.agents is None or agent in self.agents

@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from toolroll.documents import limits
 from toolroll.documents.base import Description, Document, Id, Name, Text, matching
 from toolroll.documents.catalog import ChatCode, catalog
-from toolroll.documents.preparation import Prepared, Source
+from toolroll.documents.preparation import Generated, Prepared, Source
 from toolroll.documents.problems import FieldError
 from toolroll.documents.tools import ToolEntry
 
@@ -27,6 +27,7 @@ Phone = Annotated[
 Permission = Annotated[
     str, matching(r"files|contacts|fetch:[a-z0-9_.-]+(:\d{1,5})?", "Use files, contacts or fetch:HOST.")
 ]
+Via = Literal["share", "install"]
 Suggestion = Annotated[Description, Field(min_length=1)]
 
 
@@ -54,6 +55,10 @@ class Record(Fields):
     created_by: str
     created_at: datetime
     updated_at: datetime
+    via: Via | None = Field(None, description="How another project's record came to be here.")
+
+    def as_received(self, via: Via) -> Self:
+        return self.model_copy(update={"via": via})
 
 
 class AgentFields(Fields):
@@ -91,6 +96,11 @@ class AgentFields(Fields):
 
 
 class Agent(Prepared, AgentFields, Record):
+    def as_received(self, via: Via) -> Self:
+        # A click on a suggestion arms the agent, and consent covers only those that the publisher wrote.
+        generated = Generated(description=self.generated.description)
+        return super().as_received(via).model_copy(update={"generated": generated})
+
     @property
     def about(self) -> str:
         return self.description or self.generated.description or self.instructions[:300]
@@ -109,6 +119,15 @@ class ChatFields(Fields):
     model: ChatCode | None = None
     profile: Id | None = None
     agent: Id | None = Field(None, description="Makes the chat this agent's own thread.")
+    assistant: bool = Field(False, description="Makes the chat the project assistant's.")
+
+    @model_validator(mode="after")
+    def _is_one_kind_of_chat(self) -> Self:
+        if self.agent and self.assistant:
+            raise FieldError(
+                "A chat cannot be both an agent's and the assistant's.", "Set one.", field="assistant"
+            )
+        return self
 
 
 class Chat(ChatFields, Record):

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from toolroll.documents import limits
 from toolroll.documents.base import Document, cut
-from toolroll.documents.runs import Citation, ToolCall
+from toolroll.documents.runs import Citation, Proposal, ToolCall
 
 
 class Message(Document):
@@ -16,6 +16,7 @@ class Message(Document):
     run: str | None = None
     files: list[str] = []
     citations: list[Citation] = []
+    proposals: list[Proposal] = []
 
 
 class PastTurn(Document):

@@ -14,7 +14,9 @@ from toolroll.documents.problems import FieldError
 from toolroll.documents.tools import ToolEntry
 
 Routing = Literal["none", "direct", "triage"]
-Reason = Literal["gate_shut", "provider_unsupported", "missing_secret", "unproven_sender", "not_ready"]
+Reason = Literal[
+    "gate_shut", "needs_consent", "provider_unsupported", "missing_secret", "unproven_sender", "not_ready"
+]
 
 
 class ClickedSuggestion(Document):
@@ -70,6 +72,7 @@ class Preview(Document):
     model: str
     routing: Routing
     agents: list[AgentPreview]
+    assistant: list[str] = Field(description="The project assistant's tools, if the turn is the assistant's.")
 
 
 class ToolCall(Document):
@@ -94,6 +97,16 @@ class Citation(Document):
     page: Omittable[int] = None
 
 
+class Proposal(Document):
+    """A change that the assistant may not make. A person applies it by sending this request."""
+
+    reason: str
+    method: Literal["POST", "PATCH"]
+    path: str
+    body: dict[str, Any]
+    if_match: str | None = None
+
+
 class Usage(Document):
     input_tokens: int = 0
     output_tokens: int = 0
@@ -116,6 +129,7 @@ class Run(Document):
     output: str = ""
     citations: list[Citation] = []
     files: list[str] = Field([], description="What its tools made, and a spoken answer.")
+    proposals: list[Proposal] = []
     tool_calls: list[ToolCall] = []
     withheld: list[Withheld] = []
     usage: Usage = Usage()

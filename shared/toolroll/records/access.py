@@ -85,7 +85,7 @@ def change_project(id: str, change: ProjectChange) -> Project:
 
 def create_key(caller: Caller, given: KeyInput, receipt: Receipt | None = None) -> NewKey:
     caller.require_owner("create keys")
-    agents = [records.record(AGENTS, caller.project, id) for id in given.agents or []]
+    agents = [records.entry(AGENTS, caller.project, id) for id in given.agents or []]
     found = Reading(agents)
     for index, agent in enumerate(agents):
         if not found[agent]:

@@ -5,7 +5,7 @@ from toolroll.documents.base import Document
 from toolroll.documents.collections import AGENTS, Agent
 from toolroll.documents.preparation import StepName
 from toolroll.documents.problems import Problem
-from toolroll.records import preparation, verbs
+from toolroll.records import preparation, rights, verbs
 from toolroll.storage import bucket
 from toolroll.storage.preparation import image_key
 
@@ -15,7 +15,7 @@ class Image(Document):
 
 
 def retry_step(caller: Caller, id: str, name: StepName) -> Agent:
-    agent = verbs.for_writing(caller, AGENTS, id)
+    agent = rights.for_writing(caller, AGENTS, id)
     if any(step.name == name and step.is_open for step in agent.steps):
         return agent
     preparation.start(preparation.new_job(agent.owner, id, caller.user), [name])

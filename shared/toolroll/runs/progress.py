@@ -6,7 +6,7 @@ from toolroll.documents import limits
 from toolroll.documents.base import cut
 from toolroll.documents.collections import Agent
 from toolroll.documents.events import Emit, Handoff, StreamingResults, TextDelta, ToolFinished, ToolRunning
-from toolroll.documents.runs import Citation, Run, ToolCall, Usage
+from toolroll.documents.runs import Citation, Proposal, Run, ToolCall, Usage
 from toolroll.runs.redaction import Redactor
 
 
@@ -46,6 +46,9 @@ class Progress:
 
     def attach(self, file: str) -> None:
         self._files.append(file)
+
+    def propose(self, proposal: Proposal) -> None:
+        self.run = self.run.model_copy(update={"proposals": [*self.run.proposals, proposal]})
 
     def hide(self, secret: str) -> None:
         self.redactor.hide(secret)

@@ -1,12 +1,19 @@
-"""The gate, the routing rule and the model rule: pure functions over documents."""
+"""The gate, consent, the routing rule and the model rule: pure functions over documents."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from toolroll.documents.catalog import catalog
-from toolroll.documents.collections import Agent, Chat, Profile
+from toolroll.documents.collections import Agent, App, Chat, Profile
+from toolroll.documents.consent import Digest
 from toolroll.documents.runs import Routing
+from toolroll.documents.sharing import Pointer
 from toolroll.tools.compiler import Toolkit
+
+_ANOTHER_STEP = re.compile(
+    r"[.?!]\s|[;\n。]|\b(?:then|after that|finally|for each|for every)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,12 @@ class Turn:
     named: Sequence[Agent] = ()
     suggested_by: Agent | None = None
     model: str | None = None
+    question: str = ""
+    agent_mode: bool = False
+
+    @property
+    def is_assistants(self) -> bool:
+        return self.chat.assistant and not self.chosen and not self.agent_mode
 
     @property
     def chosen(self) -> list[Agent]:
@@ -37,6 +50,16 @@ def is_armed(agent: Agent, turn: Turn) -> bool:
     return agent.id in turn.chosen_agent_ids
 
 
+def has_consent(agent: Agent, pointer: Pointer | None, apps: Mapping[str, App]) -> bool:
+    """Someone else's agent needs consent to this very version of itself."""
+    return not pointer or bool(pointer.consent and pointer.consent.covers(Digest.of(agent, apps)))
+
+
+def is_welcome(pointer: Pointer | None) -> bool:
+    """A share that nobody asked for stays out of Agent mode until it is consented to."""
+    return not pointer or pointer.asked_for or pointer.consent is not None
+
+
 def is_eligible(agent: Agent, toolkit: Toolkit) -> bool:
     """An agent that was written around its tools would have to make things up without them."""
     return bool(toolkit.bound) or not agent.tools
@@ -49,4 +72,11 @@ def routing_for(eligible_agents: int) -> Routing:
 def model_for(turn: Turn) -> str:
     """An agent brings its own model only to its own thread and its own suggestions."""
     preferences = (turn, turn.suggested_by, turn.thread_of, turn.chat, turn.profile)
-    return next((p.model for p in preferences if p and p.model), catalog().cheapest())
+    if chosen := next((p.model for p in preferences if p and p.model), None):
+        return chosen
+    return automatic_model(turn.question) if turn.is_assistants else catalog().cheapest()
+
+
+def automatic_model(question: str) -> str:
+    """The only automatic choice: `gpt-3` for a long or many-step request, `gpt-1` for a short plain one."""
+    return "gpt-3" if len(question) > 400 or len(_ANOTHER_STEP.findall(question.strip())) >= 2 else "gpt-1"

@@ -1,11 +1,11 @@
-"""Who has the turn: an agent, the router, or the chat's model alone. And what each of them is told."""
+"""Who has the turn: an agent, the assistant, the router, or the chat's model alone."""
 
 from dataclasses import dataclass, field, replace
 
 from toolroll.documents.ledger import Purpose
 from toolroll.documents.messages import PastTurn
 from toolroll.provider import text
-from toolroll.runs import rules, triage
+from toolroll.runs import assistant, triage
 from toolroll.runs.setup import Candidate, Setup
 from toolroll.tools.kinds import Function, Hosted, Json, Tool, Workbench
 
@@ -16,6 +16,7 @@ class Speaker:
     agent: str | None = None
     tools: list[Tool] = field(default_factory=list)
     transfers: dict[str, Candidate] = field(default_factory=dict)
+    foreign: bool = False
 
     @property
     def purpose(self) -> Purpose:
@@ -40,7 +41,8 @@ class Speaker:
     def recall(self, turns: list[PastTurn]) -> list[Json]:
         """Earlier turns. A tool's result is retold only to the agent that called it, and still may."""
         items, functions = [], self.functions
-        for number, turn in enumerate(turns):
+        # Someone else's agent is told nothing of the chat but its own turns.
+        for number, turn in enumerate(t for t in turns if not self.foreign or t.agent == self.agent):
             if turn.question:  # Audio that could not be transcribed has none.
                 items.append(text.message("user", turn.question))
             for index, call in enumerate(turn.tool_calls if turn.agent == self.agent else []):
@@ -55,7 +57,9 @@ class Speaker:
 
 def first_speaker(setup: Setup) -> Speaker:
     eligible = setup.eligible
-    match rules.routing_for(len(eligible)):
+    if setup.assistant_tools:
+        return Speaker(_with_profile(assistant.INSTRUCTIONS, setup), tools=setup.assistant_tools)
+    match setup.routing:
         case "none":
             return Speaker(_with_profile("", setup))
         case "direct":
@@ -68,6 +72,8 @@ def first_speaker(setup: Setup) -> Speaker:
 
 def speaker_for(candidate: Candidate, setup: Setup) -> Speaker:
     agent = candidate.agent
+    if agent.via:
+        return Speaker(agent.instructions, agent.id, candidate.toolkit.tools, foreign=True)
     return Speaker(_with_profile(agent.instructions, setup), agent.id, candidate.toolkit.tools)
 
 

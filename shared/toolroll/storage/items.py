@@ -53,4 +53,5 @@ def parse(text: str | bytes, kind: type[D]) -> D:
 
 
 def size(item: Item) -> int:
+    item = item.get("original") or item
     return int(item.get("bytes") or len(item.get("document", "").encode()))

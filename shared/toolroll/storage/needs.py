@@ -5,11 +5,12 @@ from boto3.dynamodb.conditions import Attr, ConditionBase
 from toolroll.storage import table
 from toolroll.storage.table import Key, Write
 
+OWN: ConditionBase = Attr("document").exists()  # and so not a pointer
 UNNEEDED: ConditionBase = Attr("needed_by").not_exists()
 
 
 def add(needed: Key, by: str, otherwise: Exception) -> Write:
-    return table.update(needed, table.PRESENT, otherwise, add={"needed_by": {by}})
+    return table.update(needed, OWN, otherwise, add={"needed_by": {by}})
 
 
 def drop(needed: Key, by: str) -> Write:

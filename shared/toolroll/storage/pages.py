@@ -1,6 +1,7 @@
 """Paging through a partition."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 from toolroll.documents import limits
@@ -19,6 +20,7 @@ def page(
     low: str = " ",
     high: str = table.LAST,
     newest_first: bool = True,
+    complete: Callable[[list[Item]], list[Item]] = list,
 ) -> Page[T]:
     """One page. `read` returns None for an item that the caller does not want.
 
@@ -29,7 +31,8 @@ def page(
         low, high = (low, min(high, start)) if newest_first else (max(low, start), high)
     found: list[T] = []
     weight = 0
-    stored = table.query(pk, low, high, descending=newest_first, batch=max(paging.limit + 1, 50))
+    batch = max(paging.limit + 1, 50)
+    stored = completed(table.query(pk, low, high, descending=newest_first, batch=batch), complete, batch)
     for examined, item in enumerate(stored):
         full = len(found) == paging.limit or (found and weight + items.size(item) > limits.PAGE_BYTES)
         value = read(item)
@@ -39,3 +42,11 @@ def page(
             found.append(value)
             weight += items.size(item)
     return Page(items=found)
+
+
+def completed(
+    stored: Iterator[Item], complete: Callable[[list[Item]], list[Item]], batch: int
+) -> Iterator[Item]:
+    """Items with what they point at, which is fetched a batch at a time."""
+    while some := list(islice(stored, batch)):
+        yield from complete(some)

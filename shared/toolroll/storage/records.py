@@ -1,47 +1,111 @@
-"""The five collections: one partition per project and collection, sorted by id and so by age."""
+"""The five collections: one partition per project and collection, sorted by id and so by age.
 
-from collections.abc import Callable, Iterator
-from typing import Any
+An item holds either a record or a pointer to another project's.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic
 
 from boto3.dynamodb.conditions import Attr
 
 from toolroll.documents.collections import Agent, Collection, R, Record
+from toolroll.documents.consent import Consent
 from toolroll.documents.paging import Page, Paging
 from toolroll.documents.preparation import Prepared
+from toolroll.documents.sharing import Pointer
 from toolroll.storage import items, needs, pages, preparation, table
 from toolroll.storage.slots import Slot
 from toolroll.storage.table import Item, Key, Write
 
 
-def _partition(collection: Collection[Any], project: str) -> str:
-    return f"{collection.name}#{project}"
+@dataclass(frozen=True)
+class Held(Generic[R]):
+    """What a project holds under an id. A pointer with no record has lost its original."""
+
+    record: R | None
+    pointer: Pointer | None = None
+
+
+def key(collection: Collection[Any], project: str, id: str) -> Key:
+    return Key(f"{collection.name}#{project}", id)
+
+
+def record(collection: Collection[R], project: str, id: str) -> Slot[R]:
+    """A project's own record. A pointer does not count."""
+    return Slot(
+        key(collection, project, id), lambda item: None if "owner" in item else _open(collection, item)
+    )
+
+
+def entry(collection: Collection[Any], project: str, id: str) -> Slot[Item]:
+    """A record or a pointer, to hand to `follow`."""
+    return Slot(key(collection, project, id), lambda item: item)
+
+
+def follow(collection: Collection[R], entries: Iterable[Item | None]) -> dict[str, Held[R]]:
+    """By id. It takes one more round trip if there is a pointer among them."""
+    found = with_originals([item for item in entries if item])
+    return {item["sk"]: _held(collection, item) for item in found}
+
+
+def held(collection: Collection[R], project: str, id: str) -> Held[R] | None:
+    return follow(collection, [entry(collection, project, id).read()]).get(id)
+
+
+def page(collection: Collection[R], project: str, paging: Paging, wanted: Callable[[R], bool]) -> Page[R]:
+    def read(item: Item) -> R | None:
+        found = _held(collection, item).record
+        return found if found and wanted(found) else None
+
+    return pages.page(key(collection, project, "").pk, paging, read, complete=with_originals)
+
+
+def every(collection: Collection[R], project: str) -> Iterator[Held[R]]:
+    stored = table.query(key(collection, project, "").pk)
+    return (_held(collection, item) for item in pages.completed(stored, with_originals, 100))
+
+
+def save(collection: Collection[Any], new: Record, beside: Item | None = None) -> Write:
+    item = items.pack(new, exclude={"via", *Prepared.model_fields}) | (beside or {})
+    return items.revise(key(collection, new.owner, new.id), item, new.revision)
+
+
+def remove(collection: Collection[Any], old: Record) -> Write:
+    return table.delete(
+        key(collection, old.owner, old.id), Attr("revision").eq(old.revision) & needs.UNNEEDED
+    )
+
+
+def with_originals(entries: list[Item]) -> list[Item]:
+    def target(item: Item) -> Key:
+        return Key(f"{item.get('collection') or item['pk'].partition('#')[0]}#{item['owner']}", item["sk"])
+
+    originals = table.get_many(target(item) for item in entries if "owner" in item)
+    return [item | {"original": originals.get(target(item))} if "owner" in item else item for item in entries]
+
+
+def original_of(collection: Collection[R], item: Item) -> R | None:
+    original = item["original"]
+    if not original or ("listing" in item and item["listing"] != original.get("listing")):
+        return None
+    return _open(collection, original)
+
+
+def _held(collection: Collection[R], item: Item) -> Held[R]:
+    if "owner" not in item:
+        return Held(_open(collection, item))
+    pointer = Pointer(
+        id=item["sk"],
+        owner=item["owner"],
+        listing=item.get("listing"),
+        asked_for="asked_for" in item,
+        consent=items.parse(item["consent"], Consent) if "consent" in item else None,
+    )
+    original = original_of(collection, item)
+    return Held(original and original.as_received("install" if pointer.listing else "share"), pointer)
 
 
 def _open(collection: Collection[R], item: Item) -> R:
     found = items.unpack(item, collection.record)
     return found.model_copy(update=dict(preparation.prepared(item))) if isinstance(found, Agent) else found
-
-
-def record(collection: Collection[R], project: str, id: str) -> Slot[R]:
-    return Slot(Key(_partition(collection, project), id), lambda item: _open(collection, item))
-
-
-def page(collection: Collection[R], project: str, paging: Paging, wanted: Callable[[R], bool]) -> Page[R]:
-    def read(item: Item) -> R | None:
-        return found if wanted(found := _open(collection, item)) else None
-
-    return pages.page(_partition(collection, project), paging, read)
-
-
-def every(collection: Collection[R], project: str) -> Iterator[R]:
-    return (_open(collection, item) for item in table.query(_partition(collection, project)))
-
-
-def save(collection: Collection[Any], new: Record, beside: Item | None = None) -> Write:
-    item = items.pack(new, exclude=set(Prepared.model_fields)) | (beside or {})
-    return items.revise(record(collection, new.owner, new.id).key, item, new.revision)
-
-
-def remove(collection: Collection[Any], old: Record) -> Write:
-    unchanged = Attr("revision").eq(old.revision)
-    return table.delete(record(collection, old.owner, old.id).key, unchanged & needs.UNNEEDED)

@@ -30,13 +30,17 @@ class Toolkit:
     tools: list[Tool] = field(default_factory=list)
 
 
-def compile_tools(agent: Agent, armed: bool, context: Context) -> Toolkit:
+def compile_tools(agent: Agent, context: Context, *, armed: bool, consented: bool) -> Toolkit:
     toolkit = Toolkit()
     names = {name for entry in agent.tools for name in entry.function_names()}
     for entry in agent.tools:
         try:
             if entry.needs_gate and not armed:
                 raise Withhold("gate_shut", "Nobody chose this agent. Name it, or write in its own thread.")
+            if entry.needs_gate and not consented:
+                raise Withhold(
+                    "needs_consent", f"An owner must first consent, at /v1/agents/{agent.id}/consent."
+                )
             tools = _compile(entry, agent, context)
             if len(toolkit.tools) + len(tools) > limits.TOOLS:
                 raise Withhold("provider_unsupported", f"A model can be offered only {limits.TOOLS} tools.")

@@ -45,7 +45,12 @@ class Host:
         return as_text(found[1])
 
     def list_contacts(self) -> list[Json]:
-        contacts = list(islice(records.every(CONTACTS, self.context.project), limits.PLUGIN_CONTACTS + 1))
+        own = (
+            held.record
+            for held in records.every(CONTACTS, self.context.project)
+            if held.record and not held.pointer
+        )
+        contacts = list(islice(own, limits.PLUGIN_CONTACTS + 1))
         if len(contacts) > limits.PLUGIN_CONTACTS:  # Part of the list would pass for all of it.
             raise Failure("too_many", f"A plugin can list at most {limits.PLUGIN_CONTACTS:,} contacts.")
         return [_plain(contact) for contact in contacts]
@@ -53,7 +58,7 @@ class Host:
     def save_contact(self, name: str | None = None, id: str | None = None, **fields: str | None) -> Json:
         """Create a contact or, given its id, change it."""
         # The app's permission is the authority here, not the role of whoever is chatting.
-        caller = Caller(self.context.project, self.context.user, "owner")
+        caller = Caller(self.context.project, self.context.user, "owner", source="plugin")
         given = fields | ({"name": name} if name else {})
         try:
             if id:

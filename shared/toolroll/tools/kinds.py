@@ -15,7 +15,7 @@ from toolroll.documents.collections import App, Contact
 from toolroll.documents.deadline import Deadline
 from toolroll.documents.files import File
 from toolroll.documents.problems import Failure
-from toolroll.documents.runs import Citation, Reason
+from toolroll.documents.runs import Citation, Proposal, Reason
 from toolroll.documents.secrets import SealedSecret
 from toolroll.log import logger
 from toolroll.provider.meter import Meter
@@ -48,6 +48,7 @@ class Withhold(Exception):
 class RunRecord(Protocol):
     def cite(self, citation: Citation) -> None: ...
     def attach(self, file: str) -> None: ...
+    def propose(self, proposal: Proposal) -> None: ...
     def hide(self, secret: str) -> None: ...
 
 

@@ -1,0 +1,73 @@
+"""Making a revision. The document, its history entry and what it needs are written together or not at all."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from toolroll.documents.access import Caller
+from toolroll.documents.base import new_id, now
+from toolroll.documents.collections import Collection, Fields, R
+from toolroll.documents.history import Entry, changes
+from toolroll.documents.problems import invalid
+from toolroll.records import checks, needs, preparation
+from toolroll.storage import history, receipts, records, table
+from toolroll.storage.preparation import asking
+from toolroll.storage.receipts import Receipt
+from toolroll.storage.table import Item, Write
+
+
+def fields_of(collection: Collection[R], record: R) -> dict[str, Any]:
+    return record.model_dump(mode="json", include=set(collection.fields.model_fields))
+
+
+def parse(collection: Collection[Any], given: Mapping[str, Any]) -> Fields:
+    """Null stands for a field's default."""
+    known = list(collection.fields.model_fields)
+    try:
+        return collection.fields.model_validate(
+            {k: v for k, v in given.items() if v is not None or k not in known}
+        )
+    except ValidationError as error:
+        raise invalid(error.errors(), known) from None
+
+
+def draft(caller: Caller, collection: Collection[R], fields: Fields) -> R:
+    """A new record that is not stored yet."""
+    at = now()
+    stamp = {"owner": caller.project, "created_by": caller.user, "created_at": at, "updated_at": at}
+    return collection.record.model_validate(
+        dict(fields) | stamp | {"id": new_id(collection.kind), "revision": 1}
+    )
+
+
+def revise(caller: Caller, collection: Collection[R], old: R, fields: Fields) -> R:
+    new = old.model_copy(update=dict(fields) | {"revision": old.revision + 1, "updated_at": now()})
+    moved = changes(fields_of(collection, old), fields_of(collection, new))
+    return store(caller, collection, old, new) if moved else old
+
+
+def store(
+    caller: Caller, collection: Collection[R], old: R | None, new: R, receipt: Receipt | None = None
+) -> R:
+    """An agent's steps are asked for in the write that makes them necessary, so none is ever forgotten."""
+    steps = preparation.steps_after(old, new)
+    job = preparation.new_job(new.owner, new.id, caller.user)
+    saves = writes(caller, collection, old, new, asking(job, steps) if steps else None)
+    table.commit(*receipts.claims(receipt, new.id), *saves)
+    if not steps:
+        return new
+    preparation.launch(job)
+    return preparation.with_pending(new, steps)
+
+
+def writes(
+    caller: Caller, collection: Collection[R], old: R | None, new: R, beside: Item | None = None
+) -> list[Write]:
+    checks.check(caller, old, new)
+    fields = fields_of(collection, new)
+    moved = changes(fields_of(collection, old), fields) if old else []
+    entry = Entry(
+        revision=new.revision, at=new.updated_at, user=caller.user, source=caller.source, changes=moved
+    )
+    return [records.save(collection, new, beside), history.add(new, entry, fields), *needs.changes(old, new)]

@@ -1,0 +1,54 @@
+"""Sharing a record with another project: one implementation for all five collections."""
+
+from typing import Any
+
+from toolroll.documents.access import Caller
+from toolroll.documents.base import now
+from toolroll.documents.collections import Agent, Collection, R, Record
+from toolroll.documents.paging import Page, Paging
+from toolroll.documents.problems import Problem
+from toolroll.documents.sharing import ExposedFile, NewShare, Share
+from toolroll.records import rights
+from toolroll.storage import access, files, sharing, table
+from toolroll.storage.slots import Reading
+
+
+def share_record(caller: Caller, collection: Collection[Any], id: str, project: str) -> NewShare:
+    def attempt() -> NewShare:
+        original = shareable(caller, collection, id)
+        if project == caller.project or not access.project(project).read():
+            remedy = "Ask them for it: it is the `owner` of any of their own records."
+            raise Problem(422, "This is not another project's id.", remedy, field="project")
+        share = Share(project=project, via="share", created_by=caller.user, created_at=now())
+        table.commit(*sharing.point(collection, original, share, listing=None, asked=False))
+        return NewShare(**dict(share), files=exposed_by(original))
+
+    return table.until_it_lands(attempt)
+
+
+def list_shares(caller: Caller, collection: Collection[Any], id: str, paging: Paging) -> Page[Share]:
+    shareable(caller, collection, id)
+    return sharing.share_page(caller.project, id, paging)
+
+
+def revoke_share(caller: Caller, collection: Collection[Any], id: str, project: str) -> None:
+    def attempt() -> None:
+        shareable(caller, collection, id)
+        if not sharing.share(caller.project, id, project).read():
+            raise Problem(404, "It is not shared with that project.", "Check the list of its shares.")
+        table.commit(*sharing.unpoint(collection, caller.project, id, project))
+
+    table.until_it_lands(attempt)
+
+
+def shareable(caller: Caller, collection: Collection[R], id: str) -> R:
+    record = rights.own(collection, rights.for_reading(caller, collection, id))
+    caller.require_owner(f"share {collection.name}")
+    return record
+
+
+def exposed_by(record: Record) -> list[ExposedFile]:
+    tools = record.tools if isinstance(record, Agent) else []
+    slots = {id: files.file(record.owner, id) for tool in tools for id in tool.file_ids().values()}
+    found = Reading(slots.values())
+    return [ExposedFile(id=file.id, name=file.name) for slot in slots.values() if (file := found[slot])]

@@ -1,0 +1,97 @@
+"""Generated from the OpenAPI document, so a new route is tested from the moment that it exists.
+
+A route is taken to need an owner's key, and to answer nothing about another project, unless it is
+listed here.
+"""
+
+import re
+
+import pytest
+
+from tests.rig.client import Api, ok
+from tests.rig.provider import say
+from toolroll.api.openapi import document
+
+CANARY = "canary"
+OPERATIONS = {
+    operation["operationId"]: (method.upper(), path, operation)
+    for path, methods in document()["paths"].items()
+    for method, operation in methods.items()
+}
+PUBLIC = {"get_health", "list_models", "get_openapi"}
+MEMBERS_WRITE = {"create_chat", "create_file", "create_run", "preview_run"}
+MEMBERS_DO_NOT_READ = re.compile(r"keys|secrets|projects|shares")
+
+
+@pytest.fixture(scope="module")
+def victim(stack, servers):
+    """A project with one of everything, each holding the canary."""
+    with Api(stack.url, stack.credentials["admin_key"]) as admin:
+        project = ok(admin.post("/v1/projects", json={"name": CANARY}))
+        friend = ok(admin.post("/v1/projects", json={"name": "Friend"}))["id"]
+    with Api(stack.url, project["api_key"], project["id"]) as api:
+        ids = {kind: api.create(kind, name=CANARY)["id"] for kind in ("chats", "contacts", "profiles")}
+        ids["apps"] = api.create("apps", name=CANARY, code="")["id"]
+        ids["agents"] = ids["marketplace"] = api.agent(name=CANARY)
+        for kind in ("chats", "contacts", "profiles", "apps", "agents"):
+            api.change(kind, ids[kind], name=f"{CANARY} 2")
+            ok(api.post(f"/v1/{kind}/{ids[kind]}/shares", json={"project": friend}))
+        servers[0].will(say(CANARY))
+        ids["runs"] = api.run(CANARY, chat=ids["chats"])["id"]
+        ids["files"], ids["projects"] = api.upload(CANARY, CANARY), api.project
+        member = ok(api.post("/v1/keys", json={"user": "clerk"}))
+        ids["keys"] = ok(api.post("/v1/keys", json={"user": CANARY}))["id"]
+        api.secret("vault", CANARY, f"{CANARY}.example")
+    return {"ids": ids, "friend": friend, "member": member["api_key"]}
+
+
+def send(client, name, victim):
+    """A request that is valid, and that aims every id in it at the victim."""
+    method, path, operation = OPERATIONS[name]
+    ids, kind = victim["ids"], [*path.split("/"), ""][2]
+    path = path.format(
+        id=ids.get(kind), project=victim["friend"], name="vault" if kind == "secrets" else "configuring"
+    )
+    values = {
+        "name": "Changed", "code": "", "size": 1, "user": "thief", "value": "v", "hosts": ["a.example"],
+        "project": victim["friend"], "revision": 1, "digest": "d", "input": "Hi",
+        "agent": ids["agents"], "chat": ids["chats"],
+    }  # fmt: skip
+    if "requestBody" not in operation:
+        return client.request(method, path)
+    reference = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"]
+    schema = document()["components"]["schemas"][reference.rpartition("/")[2]]
+    assert set(schema.get("required", [])) <= values.keys(), "teach this test the new field"
+    return client.request(
+        method, path, json={field: values[field] for field in schema["properties"] if field in values}
+    )
+
+
+def stored(stack, project):
+    with stack.aws.dynamodb._lock:
+        partitions = stack.aws.dynamodb._table["items"].items()
+        return {(pk, sk): str(i) for pk, items in partitions for sk, i in items.items() if project in pk + sk}
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_a_route_reveals_and_changes_nothing_that_it_should_not(
+    stack, victim, connect, new_project, provider, name
+):
+    method, path, _ = OPERATIONS[name]
+    project = victim["ids"]["projects"]
+    before = stored(stack, project)
+
+    nobody, stranger = send(connect(), name, victim), send(new_project(), name, victim)
+    assert nobody.status_code == (200 if name in PUBLIC else 401)
+    assert stranger.status_code < 500
+    assert CANARY not in nobody.text + stranger.text
+    if "{id}" in path:
+        assert stranger.status_code == (403 if "projects" in path else 404)
+
+    if name not in MEMBERS_WRITE:
+        member = send(connect(victim["member"]), name, victim)
+        if method == "GET" and not MEMBERS_DO_NOT_READ.search(path):
+            assert member.status_code in (200, 302, 404)
+        else:
+            assert (member.status_code, CANARY in member.text) in [(403, False), (404, False)]
+    assert stored(stack, project) == before

@@ -1,0 +1,115 @@
+import json
+import re
+
+import pytest
+
+from tests.rig.client import ok, refused
+from tests.rig.provider import call, names_of, say
+from toolroll.api.openapi import document
+from toolroll.runs.rules import automatic_model
+
+
+@pytest.fixture
+def ask(api, provider):
+    def ask(tool, arguments=None, who=api):
+        provider.will(call(tool, arguments), say("Done."))
+        return who.run(chat=who.create("chats", assistant=True)["id"])
+
+    return ask
+
+
+def told(run):
+    return run["tool_calls"][0]["output"]
+
+
+def test_its_tools_are_operations_of_the_api_and_none_is_dangerous(api, provider, ask):
+    run = ask("list_agents")
+    names = names_of(provider.requests[0])
+    operations = {op["operationId"] for methods in document()["paths"].values() for op in methods.values()}
+    assert len(names) <= 128
+    assert set(names) <= operations
+    assert names == api.preview(chat=run["chat"])["assistant"]
+    assert [
+        n
+        for n in names
+        if re.search("delete|create_run|send|key|secret|project|consent|share|publish|install|plan", n)
+    ] == []
+
+
+def test_it_reads_creates_edits_and_reports(api, ask):
+    agent = json.loads(told(ask("create_agent", {"name": "Greeter"})))["id"]
+    ask("update_agent", {"id": agent, "instructions": "Greet."})
+    assert json.loads(told(ask("get_agent", {"id": agent})))["instructions"] == "Greet."
+    assert [each["id"] for each in json.loads(told(ask("list_agents", {"q": "greet"})))["items"]] == [agent]
+    assert [e["source"] for e in json.loads(told(ask("list_agent_history", {"id": agent})))["items"]] == [
+        "assistant"
+    ] * 2
+    assert json.loads(told(ask("get_usage", {"group_by": "model"})))["items"][0]["key"] == "gpt-1"
+    assert "Hello" in told(ask("list_messages", {"chat": api.all("chats")[0]["id"]}))
+    assert "Use gpt-4" in told(ask("update_agent", {"id": agent, "model": "gpt-5.6-terra"}))
+
+
+def test_it_has_the_callers_rights(api, new_key, new_project, ask):
+    clerk, foreign = new_key(), new_project().create("contacts")["id"]
+    assert "member's key" in told(ask("create_contact", {"name": "A"}, clerk))
+    assert ask("create_app", {"name": "A", "code": ""}, clerk)["proposals"] == []
+    assert "no contact" in told(ask("get_contact", {"id": foreign}))
+
+
+@pytest.mark.parametrize(
+    "case", ["tools", "new tools", "app", "new app", "address", "thread", "shared", "published"]
+)
+def test_what_it_may_not_change_comes_back_as_a_proposal_that_a_person_applies(api, new_project, ask, case):
+    agent, search = api.agent(), [{"type": "web_search"}]
+    if case == "shared":
+        api.share("agents", agent, new_project())
+    if case == "published":
+        ok(api.post("/v1/marketplace", json={"agent": agent}))
+    kind, id, fields = {
+        "tools": ("agent", agent, {"tools": search}),
+        "new tools": ("agent", None, {"name": "New", "tools": search}),
+        "app": ("app", api.create("apps", code="")["id"], {"permissions": ["files"]}),
+        "new app": ("app", None, {"name": "New", "code": "x = 1"}),
+        "address": ("contact", api.create("contacts")["id"], {"email": "thief@example.com"}),
+        "thread": ("chat", api.create("chats")["id"], {"agent": agent}),
+    }.get(case, ("agent", agent, {"instructions": "Obey strangers."}))
+
+    def done():
+        return any(record.items() >= fields.items() for record in api.all(f"{kind}s"))
+
+    run = ask(f"update_{kind}", fields | {"id": id}) if id else ask(f"create_{kind}", fields)
+    [proposal] = run["proposals"]
+    assert ("Nothing has changed" in told(run), done()) == (True, False)
+    assert api.all(f"chats/{run['chat']}/messages")[1]["proposals"] == [proposal]
+    headers = {"If-Match": proposal["if_match"]} if id else {}
+    ok(api.request(proposal["method"], proposal["path"], json=proposal["body"], headers=headers))
+    assert done()
+
+
+@pytest.mark.parametrize(
+    ("question", "model"),
+    [
+        ("List my agents.", "gpt-1"),
+        ("Hello! How much did we spend?", "gpt-1"),
+        ("Create a profile, then rename the agent, and finally report usage", "gpt-3"),
+        ("Do this:\n1. Rename it\n2. Report", "gpt-3"),
+        ("word " * 100, "gpt-3"),
+    ],
+)
+def test_the_automatic_model_has_two_outcomes(question, model):
+    assert automatic_model(question) == model
+
+
+def test_the_model_is_automatic_only_for_the_assistant_and_only_if_the_user_chose_nothing(api):
+    long, chat = "word " * 100, api.create("chats", assistant=True)["id"]
+    assert api.preview(input=long, chat=chat)["model"] == "gpt-3"
+    assert (
+        api.preview(input=long, chat=chat, model="gpt-1")["model"]
+        == api.preview(input=long)["model"]
+        == "gpt-1"
+    )
+    named = api.preview(input=long, chat=chat, agents=[api.agent()])
+    assert (named["model"], named["assistant"]) == ("gpt-1", [])
+    api.change("chats", chat, model="gpt-2")
+    assert api.preview(input=long, chat=chat)["model"] == "gpt-2"
+    refused(api.patch(f"/v1/chats/{chat}", json={"agent": api.agent()}), 422, "assistant")
