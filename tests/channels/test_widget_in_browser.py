@@ -1,0 +1,318 @@
+import gzip
+import html
+import re
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.rig.browser import chromium
+from tests.rig.client import ok
+from tests.rig.provider import held, say
+
+GREETING = "Hello! How can we help?"
+CHANNEL = re.compile("/v1/channels/widget/")
+PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
+HOSTILE_CSS = """
+    html { font-size: 40px; direction: rtl; --accent: red; --surface: red }
+    body { transform: translateX(-200px); height: 10px; overflow: hidden }
+    * { color: red !important; font: italic 40px/3 serif !important; letter-spacing: 9px !important;
+        text-transform: uppercase !important; visibility: hidden !important }
+    body > *, div, button, textarea, dialog { display: none !important; opacity: 0 !important }
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+class Visitor:
+    """Someone with the shop's page open."""
+
+    def __init__(self, page):
+        self.page, self.requests, self.errors = page, [], []
+        page.on("request", lambda request: CHANNEL.search(request.url) and self.requests.append(request))
+        page.on("pageerror", lambda error: self.errors.append(error))
+        self.launcher = page.locator(".launcher")
+        self.panel = page.get_by_role("dialog")
+        self.input = page.get_by_role("textbox", name="Message")
+        self.typing = page.get_by_role("img", name="Writing a reply")
+        self.retry = page.get_by_role("button", name="Try again")
+        self.bubbles = page.locator(".row:not(.typing) .bubble")
+        self.announced = page.locator(".unseen[aria-live] p")
+
+    def write(self, text):
+        if not self.panel.is_visible():
+            self.launcher.click()
+        self.input.fill(text)
+        self.input.press("Enter")
+
+    def sees(self, *texts):
+        expect(self.bubbles).to_have_text([GREETING, *texts])
+
+    def is_answered(self, text):
+        """Only a finished reply is announced."""
+        expect(self.announced.last).to_contain_text(text)
+
+    def sent(self):
+        return [request.post_data_json for request in self.requests if request.method == "POST"]
+
+
+@pytest.fixture
+def visit(browser, stack, api, shop):
+    visitors = []
+    with ExitStack() as contexts:
+
+        def visit(plan=None, data=None, css="", headers=None, before=None, **device):
+            fields = {"channel": "widget", "agent": api.agent(), "active": True, "origins": [shop.url]}
+            data = {"plan": api.create("plans", **fields | (plan or {}))["id"]} | (data or {})
+            attributes = " ".join(f'data-{name}="{html.escape(value)}"' for name, value in data.items())
+            document = f"""<!doctype html><title>Shop</title><link rel="stylesheet" href="/shop.css">
+                <meta name="viewport" content="width=device-width, initial-scale=1">
+                <h1>Shop</h1><script src="{stack.url}/widget.js" {attributes} async></script>"""
+            shop.on("/", document, content_type="text/html; charset=utf-8", **headers or {})
+            shop.on("/shop.css", css, content_type="text/css")
+            visitor = Visitor(contexts.enter_context(browser.new_context(**device)).new_page())
+            visitors.append(visitor)
+            if before:
+                visitor.page.add_init_script(before)
+            visitor.page.goto(shop.url)
+            expect(visitor.launcher).to_be_visible()
+            return visitor
+
+        yield visit
+    assert not [error for visitor in visitors for error in visitor.errors]
+
+
+def reply_as_staff(api, text):
+    ok(api.post(f"/v1/chats/{api.all('chats')[0]['id']}/messages", json={"text": text}))
+
+
+def test_the_script_is_under_15_kb_gzipped(stack, api):
+    script = api.keyless("GET", f"{stack.url}/widget.js")
+    assert "javascript" in script.headers["content-type"]
+    assert len(gzip.compress(script.content)) < 15_000
+
+
+def test_an_answer_streams_and_is_announced_once(visit, provider):
+    provider.will(answer := held(say("It ships today.")))
+    visitor = visit()
+    visitor.write("Where is my order?")
+    visitor.sees("Where is my order?", "It")
+    expect(visitor.announced).to_have_count(0)
+    answer.resume.set()
+    expect(visitor.announced).to_have_text(["Assistant: It ships today."])
+    visitor.sees("Where is my order?", "It ships today.")
+    expect(visitor.typing).to_be_hidden()
+
+
+def test_nothing_is_requested_or_stored_before_the_visitor_writes(visit):
+    visitor = visit(data={"title": "Ask the shop", "greeting": "Welcome."})
+    visitor.page.clock.install()
+    visitor.page.get_by_role("button", name="Ask the shop").click()
+    visitor.page.clock.run_for("10:00")
+    expect(visitor.bubbles).to_have_text(["Welcome."])
+    assert visitor.page.evaluate("localStorage.length") == 0
+    assert not visitor.requests
+
+
+def test_the_conversation_survives_a_reload(visit, provider, api):
+    provider.will(say("Today."), say("By post."))
+    visitor = visit()
+    visitor.write("When?")
+    visitor.is_answered("Today.")
+    visitor.page.reload()
+    visitor.sees("When?", "Today.")
+    expect(visitor.launcher).to_have_accessible_name("Chat with us")
+    visitor.write("How?")
+    visitor.is_answered("By post.")
+    visitor.sees("When?", "Today.", "How?", "By post.")
+    assert len(api.all("chats")) == 1
+
+
+def test_it_works_with_storage_blocked(visit, provider, api):
+    provider.will(say("Today."), say("By post."))
+    visitor = visit(before="Object.defineProperty(window, 'localStorage', {get() { throw new Error() }})")
+    for question, answer in (("When?", "Today."), ("How?", "By post.")):
+        visitor.write(question)
+        visitor.is_answered(answer)
+    assert len(api.all("chats")) == 1
+
+
+def test_a_token_that_is_no_longer_valid_is_forgotten(visit, provider):
+    provider.will(say("Today."))
+    visitor = visit()
+    visitor.write("When?")
+    visitor.is_answered("Today.")
+    visitor.page.evaluate("localStorage.setItem(localStorage.key(0), JSON.stringify({visitor: 'expired'}))")
+    visitor.page.reload()
+    visitor.page.wait_for_function("localStorage.length === 0")
+    visitor.sees()
+
+
+def test_a_persons_later_reply_arrives_with_a_badge(visit, provider, api):
+    provider.will(say("Today."))
+    visitor = visit()
+    visitor.write("When?")
+    visitor.is_answered("Today.")
+    visitor.input.press("Escape")
+    reply_as_staff(api, "It has just left.")
+    expect(visitor.page.locator(".badge")).to_have_text("1")
+    visitor.page.reload()
+    expect(visitor.launcher).to_have_accessible_name("Chat with us, 1 unread")
+    visitor.launcher.click()
+    expect(visitor.page.locator(".badge")).to_be_hidden()
+    visitor.write("Thanks")
+    expect(visitor.typing).to_be_hidden()
+    visitor.sees("When?", "Today.", "It has just left.", "Thanks")
+
+
+def test_a_takeover_removes_what_was_streamed(visit, provider, api):
+    provider.will(answer := held(say("Perhaps tomorrow.")))
+    visitor = visit()
+    visitor.write("When?")
+    visitor.sees("When?", "Perhaps")
+    reply_as_staff(api, "Today.")
+    answer.resume.set()
+    visitor.sees("When?", "Today.")
+
+
+def test_three_quick_messages_share_one_chat(visit, provider, api):
+    provider.always = lambda _: say("Noted.")
+    visitor = visit()
+    visitor.launcher.click()
+    visitor.input.evaluate(
+        "input => ['One', 'Two', 'Three'].forEach(text => { input.value = text; input.form.requestSubmit() })"
+    )
+    visitor.is_answered("Noted.")
+    expect(visitor.page.locator(".row.assistant").last).to_contain_text("Noted.")
+    # Polling resumes only when every send has ended.
+    with visitor.page.expect_response(lambda response: "after=" in response.url):
+        pass
+    [chat] = api.all("chats")
+    said = api.said(chat["id"])
+    assert [text for role, text in said if role == "user"] == ["One", "Two", "Three"]
+    expect(visitor.bubbles).to_have_count(1 + len(said))
+
+
+def test_a_failed_send_is_retried_under_the_same_id(visit, provider):
+    provider.will(say("Today."))
+    visitor = visit()
+    waiting = []
+    visitor.page.route(CHANNEL, lambda route: waiting.append(route), times=1)
+    visitor.write("When?")
+    expect(visitor.typing).to_be_visible()
+    while not waiting:
+        visitor.page.wait_for_timeout(10)
+    waiting[0].abort()
+    visitor.retry.click()
+    visitor.is_answered("Today.")
+    visitor.sees("When?", "Today.")
+    expect(visitor.retry).to_be_hidden()
+    first, second = visitor.sent()
+    assert first["message_id"] == second["message_id"]
+
+
+def test_hostile_css_and_a_strict_csp_change_nothing(visit, provider, stack):
+    def looks(visitor):
+        visitor.write("When?")
+        visitor.is_answered("Today.")
+        styles = "e => { const s = getComputedStyle(e); return [s.font, s.color, s.background, s.direction] }"
+        parts = (visitor.launcher, visitor.panel, visitor.input, *visitor.bubbles.all())
+        return [(part.bounding_box(), part.evaluate(styles)) for part in parts]
+
+    provider.will(say("Today."), say("Today."))
+    policy = (
+        f"default-src 'none'; style-src 'self'; script-src {stack.url}; connect-src {stack.url}; "
+        "form-action 'none'; require-trusted-types-for 'script'"
+    )
+    assert looks(visit(css=HOSTILE_CSS, headers={"content_security_policy": policy})) == looks(visit())
+
+
+def test_markup_is_text_and_only_web_addresses_are_links(visit, provider):
+    markup = "<img src=x onerror=alert(1)> <b>bold</b> [here](javascript:alert(1))"
+    answer = f"{markup} (see https://shop.example/a?b=1&c=2), or http://shop.example/Saw_(tool)."
+    provider.will(say(answer))
+    visitor = visit(data={"title": markup})
+    visitor.write(markup)
+    visitor.is_answered(answer)
+    visitor.sees(markup, answer)
+    expect(visitor.panel.locator("img, b")).to_have_count(0)
+    links = visitor.panel.get_by_role("link").evaluate_all("links => links.map(link => link.href)")
+    assert links == ["https://shop.example/a?b=1&c=2", "http://shop.example/Saw_(tool)"]
+
+
+def test_the_keyboard_alone_is_enough(visit, provider):
+    provider.will(say("Today."))
+    visitor = visit()
+    keyboard = visitor.page.keyboard
+    keyboard.press("Tab")
+    keyboard.press("Enter")
+    expect(visitor.input).to_be_focused()
+    keyboard.type("When")
+    visitor.input.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
+    keyboard.press("Shift+Enter")
+    keyboard.type("please?")
+    keyboard.press("Enter")
+    visitor.is_answered("Today.")
+    assert [message["text"] for message in visitor.sent()] == ["When\nplease?"]
+    expect(visitor.input).to_be_focused()
+    keyboard.press("Escape")
+    expect(visitor.panel).to_be_hidden()
+    expect(visitor.launcher).to_be_focused()
+
+
+def test_on_a_phone_it_fills_the_screen(visit, provider):
+    provider.will(say("x" * 300))
+    visitor = visit(**PHONE)
+    visitor.launcher.tap()
+    visitor.input.fill("مرحبا")
+    visitor.page.get_by_role("button", name="Send").tap()
+    visitor.is_answered("xxx")
+    assert visitor.panel.bounding_box() == {"x": 0, "y": 0} | PHONE["viewport"]
+    expect(visitor.input).to_have_css("font-size", "16px")
+    expect(visitor.bubbles.nth(1)).to_have_css("direction", "rtl")
+    assert visitor.page.get_by_role("log").evaluate("log => log.scrollWidth === log.clientWidth")
+    visitor.page.get_by_role("button", name="Close chat").tap()
+    expect(visitor.launcher).to_be_focused()
+
+
+@pytest.mark.parametrize(
+    ("color", "ink"),
+    [("#ffe600", 0), ("navy", 255), ("oklch(0.9 0.1 150)", 0), ("transparent", 0), ("no colour", 255)],
+)
+def test_text_is_readable_on_any_color(visit, color, ink):
+    expect(visit(data={"color": color}).launcher).to_have_css("color", f"rgb({ink}, {ink}, {ink})")
+
+
+def test_a_visitor_who_floods_is_told(visit, provider):
+    provider.always = lambda _: say(f"Answer {len(provider.requests)}.")
+    visitor = visit(plan={"max_per_sender": 2, "fallback_text": "Please write to us by e-mail."})
+    for number in (1, 2):
+        visitor.write("Hello?")
+        visitor.is_answered(f"Answer {number}.")
+    visitor.write("Hello?")
+    expect(visitor.bubbles.last).to_have_text("Please write to us by e-mail.")
+    assert len(provider.requests) == 2
+
+
+def test_a_429_shows_its_detail(visit):
+    visitor = visit()
+    problem = {"status": 429, "detail": "Too many messages."}
+    visitor.page.route(CHANNEL, lambda route: route.fulfill(status=429, json=problem))
+    visitor.write("Hello?")
+    expect(visitor.page.locator(".failure")).to_have_text("Too many messages. Try again")
+
+
+def test_a_message_over_the_limit_stays_in_the_input(visit, provider):
+    provider.will(say("Received."))
+    visitor = visit()
+    visitor.write("a" * 10_001)
+    expect(visitor.page.get_by_text("Please shorten this to 10,000 characters.")).to_be_visible()
+    expect(visitor.input).to_have_value("a" * 10_001)
+    assert not visitor.sent()
+    # The server counts characters, where JavaScript's length counts an emoji twice.
+    visitor.write("a" * 9_999 + "🙂")
+    visitor.is_answered("Received.")
