@@ -26,10 +26,34 @@ Parameters:
     Type: String
     Default: ""
     Description: Comma-separated private hosts that tools may reach.
+  MailDomain:
+    Type: String
+    Default: ""
+    AllowedPattern: "[a-z0-9.-]*"
+    Description: A domain whose mail SES receives, such as reply.example.com. Empty means no e-mail.
+  ReceiptRuleSet:
+    Type: String
+    Default: ""
+    Description: The account's active SES rule set, if it has one. Empty creates one, for you to activate.
+  ConnectInstanceArn:
+    Type: String
+    Default: ""
+    AllowedPattern: "(arn:aws[-a-z0-9]*:connect:[-a-z0-9]+:[0-9]{12}:instance/[-a-zA-Z0-9]+)?"
+    Description: The Amazon Connect instance that takes calls. Empty means no phone channel.
+  AlarmEmail:
+    Type: String
+    Default: ""
+    Description: Who is told when an alarm goes off.
   WebAdapterLayer:
     Type: String
     Default: "753240598075:layer:LambdaAdapterLayerArm64:27"
     Description: The Lambda Web Adapter layer, from its account id on.
+
+Conditions:
+  HasMail: !Not [!Equals [!Ref MailDomain, ""]]
+  NeedsRuleSet: !And [!Condition HasMail, !Equals [!Ref ReceiptRuleSet, ""]]
+  HasPhone: !Not [!Equals [!Ref ConnectInstanceArn, ""]]
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
   Function:
@@ -45,6 +69,8 @@ Globals:
       Variables:
         TOOLROLL_TABLE: !Ref Table
         TOOLROLL_BUCKET: !Ref Bucket
+        TOOLROLL_QUEUE: !Ref Replies
+        TOOLROLL_MAIL_DOMAIN: !Ref MailDomain
         TOOLROLL_PARAMETERS: !Sub /toolroll/${AWS::StackName}
         TOOLROLL_ADMIN_KEY_SHA256: !Ref AdminKeySha256
         OPENAI_BASE_URL: !Ref ProviderBaseUrl
@@ -94,11 +120,49 @@ Resources:
           - Status: Enabled
             Prefix: uploads/
             NoncurrentVersionExpiration: {NoncurrentDays: 1}
+          - Status: Enabled
+            Prefix: mail/
+            NoncurrentVersionExpiration: {NoncurrentDays: 1}
 
   Logs:
     Type: AWS::Logs::LogGroup
     Properties:
       RetentionInDays: 30
+
+  # The reply queue, grouped by chat, and the alarms.
+
+  Replies:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      VisibilityTimeout: 330 # more than the function's own timeout
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadReplies.Arn, maxReceiveCount: 50}
+
+  DeadReplies:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      MessageRetentionPeriod: 1209600
+
+  Alarms:
+    Type: AWS::SNS::Topic
+    Properties:
+      Subscription: !If [HasAlarmEmail, [{Protocol: email, Endpoint: !Ref AlarmEmail}], []]
+
+  DeadRepliesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A customer's message has had all its tries. Fix the cause, then redrive the queue.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt DeadReplies.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      Threshold: 0
+      ComparisonOperator: GreaterThanThreshold
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
 
   # The front door. Only a regional REST API can stream a long turn.
 
@@ -282,7 +346,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "files#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "agents#*", "apps#*", "files#*"]
             - Effect: Allow
               Action: [states:StartExecution]
               Resource: !Ref Creation
@@ -328,7 +392,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "profiles#*"]
+                    ["addresses#*", "agents#*", "apps#*", "chats#*", "contacts#*", "files#*",
+                     "profiles#*"]
             - Effect: Allow
               Action: [states:StartExecution]
               Resource: !Ref Creation
@@ -359,17 +424,26 @@ Resources:
         - !Ref Authenticate
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem]
+              Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "profiles#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "plans#*", "profiles#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["history#*", "messages#*", "purges#*", "shares#*"]
+                  dynamodb:LeadingKeys:
+                    ["history#*", "messages#*", "purges#*", "shares#*", "traces#*"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
@@ -381,15 +455,16 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "files#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "agents#*", "apps#*", "files#*"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "apps#*", "chats#*", "contacts#*", "listings", "messages#*",
-                     "profiles#*", "purges#*", "shares#*"]
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "inbox#*",
+                     "listings", "messages#*", "profiles#*", "purges#*", "runs#*", "shares#*",
+                     "traces#*"]
             - Effect: Allow
               Action: [dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
@@ -398,7 +473,11 @@ Resources:
                   dynamodb:LeadingKeys: ["history#*", "messages#*", "shares#*"]
             - Effect: Allow
               Action: [s3:DeleteObject]
-              Resource: [!Sub "${Bucket.Arn}/agents/*", !Sub "${Bucket.Arn}/messages/*"]
+              Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+                - !Sub "${Bucket.Arn}/runs/*"
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
@@ -487,7 +566,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "apps#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "plans#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -551,8 +630,9 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "ledger#*",
-                     "listings", "messages#*", "profiles#*", "projects", "receipt#*", "runs#*"]
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "inbox#*",
+                     "ledger#*", "listings", "messages#*", "plans#*", "profiles#*", "projects",
+                     "receipt#*", "runs#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
@@ -568,8 +648,8 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "history#*",
-                     "ledger#*", "messages#*", "profiles#*", "runs#*", "shares#*", "spend#*",
-                     "totals#*"]
+                     "inbox#*", "ledger#*", "messages#*", "plans#*", "profiles#*", "runs#*",
+                     "shares#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: [dynamodb:ConditionCheckItem]
               Resource: !GetAtt Table.Arn
@@ -590,8 +670,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "chats#*", "contacts#*", "messages#*", "profiles#*", "spend#*",
-                     "totals#*"]
+                    ["addresses#*", "agents#*", "chats#*", "contacts#*", "messages#*",
+                     "profiles#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -812,6 +892,547 @@ Resources:
                 stateMachineArn: [!Ref Creation]
                 status: [FAILED, TIMED_OUT, ABORTED]
 
+  PlansFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/plans
+      Policies:
+        - !Ref Authenticate
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "chats#*", "plans#*", "projects", "receipt#*", "route#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "chats#*", "messages#*", "plans#*"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["history#*", "inbox#*", "messages#*", "plans#*", "purges#*", "shares#*"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["chats#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["history#*", "inbox#*", "messages#*", "plans#*", "purges#*", "receipt#*",
+                     "route#*"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["messages#*", "plans#*", "purges#*", "route#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchWriteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["history#*", "shares#*"]
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: [!Sub "${Bucket.Arn}/messages/*"]
+            - Effect: Allow
+              Action: [ssm:GetParameter, ssm:PutParameter]
+              Resource:
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/signing-key"
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt Replies.Arn
+      Events:
+        Create: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/plans}}
+        List: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/plans}}
+        Get: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/plans/{id}"}}
+        Update: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: "/v1/plans/{id}"}}
+        Replace: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: "/v1/plans/{id}"}}
+        Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/plans/{id}"}}
+        History: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/plans/{id}/history"}}
+        Secret: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/plans/{id}/secret"}}
+        Inbox: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/inbox}}
+        Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/chats/{id}/messages"}}
+
+  ChatFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/chat
+      Policies:
+        - !Ref Authenticate
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["addresses#*", "claims#*", "contacts#*", "counts#*", "plans#*", "route#*",
+                     "threads#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["chats#*", "messages#*"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["chats#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["chats#*", "claims#*", "contacts#*", "counts#*", "history#*", "inbox#*",
+                     "messages#*", "threads#*", "traces#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["addresses#*", "counts#*"]
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: [!Sub "${Bucket.Arn}/messages/*"]
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt Replies.Arn
+      Events:
+        Receive: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/channels/chat/{plan}"}}
+
+  FormFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/form
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["addresses#*", "claims#*", "contacts#*", "counts#*", "plans#*", "route#*",
+                     "threads#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["chats#*", "messages#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["chats#*", "claims#*", "contacts#*", "history#*", "inbox#*", "messages#*",
+                     "traces#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["addresses#*", "counts#*"]
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: [!Sub "${Bucket.Arn}/messages/*"]
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt Replies.Arn
+      Events:
+        Receive: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/channels/form/{plan}"}}
+        Preflight: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: "/v1/channels/form/{plan}"}}
+
+  WidgetFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/widget
+      Handler: run.sh
+      Timeout: 300
+      EphemeralStorage: {Size: 2048}
+      Layers:
+        - !Ref AgentLayer
+        - !Ref SandboxLayer
+        - !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${WebAdapterLayer}
+      Environment:
+        Variables:
+          AWS_LAMBDA_EXEC_WRAPPER: /opt/bootstrap
+          AWS_LWA_INVOKE_MODE: response_stream
+          AWS_LWA_READINESS_CHECK_PROTOCOL: tcp
+          PORT: "8080"
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["addresses#*", "agents#*", "apps#*", "claims#*", "contacts#*", "counts#*",
+                     "files#*", "ledger#*", "plans#*", "projects", "route#*", "runs#*",
+                     "spend#*", "threads#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "messages#*",
+                     "projects", "secrets#*"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["messages#*", "spend#*"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["chats#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["chats#*", "claims#*", "contacts#*", "files#*", "history#*", "inbox#*",
+                     "ledger#*", "messages#*", "runs#*", "threads#*", "traces#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["addresses#*", "chats#*", "contacts#*", "counts#*", "messages#*",
+                     "spend#*", "totals#*"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["messages#*", "runs#*"]
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+                - !Sub "${Bucket.Arn}/runs/*"
+                - !Sub "${Bucket.Arn}/uploads/*"
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+                - !Sub "${Bucket.Arn}/runs/*"
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
+            - Effect: Allow
+              Action: [ssm:GetParameter]
+              Resource:
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/openai-api-key"
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/secrets-key"
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/signing-key"
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt Replies.Arn
+      Events:
+        Receive:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: POST
+            Path: /v1/channels/widget/{plan}
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 300000
+        Replies:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: GET
+            Path: /v1/channels/widget/{plan}
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+        Preflight:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: OPTIONS
+            Path: /v1/channels/widget/{plan}
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+
+  EmailFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasMail
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/email
+      Timeout: 120
+      Layers: [!Ref AgentLayer, !Ref ParsersLayer]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["addresses#*", "claims#*", "contacts#*", "counts#*", "plans#*", "route#*",
+                     "threads#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["chats#*", "messages#*"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["chats#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["chats#*", "claims#*", "contacts#*", "counts#*", "files#*", "history#*",
+                     "inbox#*", "messages#*", "threads#*", "traces#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["addresses#*", "counts#*"]
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource: [!Sub "${Bucket.Arn}/mail/*", !Sub "${Bucket.Arn}/messages/*"]
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource: [!Sub "${Bucket.Arn}/files/*", !Sub "${Bucket.Arn}/messages/*"]
+            - Effect: Allow
+              Action: [s3:DeleteObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/mail/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt Replies.Arn
+
+  PhoneFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasPhone
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/phone
+      Layers: [!Ref AgentLayer, !Ref SandboxLayer]
+      EphemeralStorage: {Size: 2048}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["addresses#*", "agents#*", "apps#*", "claims#*", "contacts#*", "counts#*",
+                     "files#*", "ledger#*", "plans#*", "projects", "route#*", "runs#*",
+                     "spend#*", "threads#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "messages#*",
+                     "projects", "secrets#*"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["messages#*", "spend#*"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["chats#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["chats#*", "claims#*", "contacts#*", "files#*", "history#*", "inbox#*",
+                     "ledger#*", "messages#*", "runs#*", "threads#*", "traces#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["addresses#*", "chats#*", "contacts#*", "counts#*", "messages#*",
+                     "spend#*", "totals#*"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["messages#*", "runs#*"]
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+                - !Sub "${Bucket.Arn}/runs/*"
+                - !Sub "${Bucket.Arn}/uploads/*"
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+                - !Sub "${Bucket.Arn}/runs/*"
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
+            - Effect: Allow
+              Action: [ssm:GetParameter]
+              Resource:
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/openai-api-key"
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/secrets-key"
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: !GetAtt Replies.Arn
+
+  ReplyFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/reply
+      Timeout: 300
+      Layers: [!Ref AgentLayer, !Ref SandboxLayer]
+      EphemeralStorage: {Size: 2048}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "contacts#*", "counts#*", "files#*", "ledger#*",
+                     "plans#*", "projects", "runs#*", "spend#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "messages#*",
+                     "projects", "secrets#*"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["spend#*"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["chats#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["counts#*", "files#*", "history#*", "inbox#*", "ledger#*", "messages#*",
+                     "runs#*", "threads#*", "traces#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["chats#*", "contacts#*", "messages#*", "spend#*", "totals#*"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["messages#*", "runs#*"]
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+                - !Sub "${Bucket.Arn}/runs/*"
+                - !Sub "${Bucket.Arn}/uploads/*"
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+                - !Sub "${Bucket.Arn}/runs/*"
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
+            - Effect: Allow
+              Action: [ssm:GetParameter]
+              Resource:
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/openai-api-key"
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/secrets-key"
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/signing-key"
+            - Effect: Allow
+              Action: [sqs:ChangeMessageVisibility]
+              Resource: !GetAtt Replies.Arn
+            - Effect: Allow
+              Action: [ses:SendEmail, ses:SendRawEmail]
+              Resource: !Sub "arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*"
+      Events:
+        Queue:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt Replies.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
   ActivityFunction:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile, ContextPath: functions}
@@ -944,7 +1565,267 @@ Resources:
       Events:
         Health: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /health}}
         Models: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/models}}
+        Widget: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /widget.js}}
         OpenApi: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /openapi.json}}
+
+  # E-mail. SES stores each mail in the bucket, then calls the function.
+
+  MailBucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Condition: HasMail
+    Properties:
+      Bucket: !Ref Bucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: ses.amazonaws.com}
+            Action: s3:PutObject
+            Resource: !Sub ${Bucket.Arn}/mail/*
+            Condition:
+              StringEquals: {aws:SourceAccount: !Ref AWS::AccountId}
+
+  MailPermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasMail
+    Properties:
+      FunctionName: !GetAtt EmailFunction.Arn
+      Action: lambda:InvokeFunction
+      Principal: ses.amazonaws.com
+      SourceAccount: !Ref AWS::AccountId
+
+  MailRuleSet:
+    Type: AWS::SES::ReceiptRuleSet
+    Condition: NeedsRuleSet
+    Properties:
+      RuleSetName: !Ref AWS::StackName
+
+  MailRule:
+    Type: AWS::SES::ReceiptRule
+    Condition: HasMail
+    DependsOn: [MailBucketPolicy, MailPermission]
+    Properties:
+      RuleSetName: !If [NeedsRuleSet, !Ref MailRuleSet, !Ref ReceiptRuleSet]
+      Rule:
+        Enabled: true
+        ScanEnabled: true
+        Recipients: [!Ref MailDomain]
+        Actions:
+          - S3Action: {BucketName: !Ref Bucket, ObjectKeyPrefix: mail/}
+          - LambdaAction: {FunctionArn: !GetAtt EmailFunction.Arn, InvocationType: Event}
+
+  LostMailAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasMail
+    Properties:
+      AlarmDescription: A mail could not be taken in. It is still in the bucket, under mail/.
+      Namespace: AWS/Lambda
+      MetricName: AsyncEventsDropped
+      Dimensions: [{Name: FunctionName, Value: !Ref EmailFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      Threshold: 0
+      ComparisonOperator: GreaterThanThreshold
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  # Phone. Connect holds the call, and Lex turns speech into text for PhoneFunction and speaks its replies.
+
+  PhoneBotRole:
+    Type: AWS::IAM::Role
+    Condition: HasPhone
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: lexv2.amazonaws.com}
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: Speak
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [polly:SynthesizeSpeech]
+                Resource: "*" # A voice has no ARN.
+
+  PhoneBot:
+    Type: AWS::Lex::Bot
+    Condition: HasPhone
+    Properties:
+      Name: !Sub ${AWS::StackName}-phone
+      RoleArn: !GetAtt PhoneBotRole.Arn
+      DataPrivacy: {ChildDirected: false}
+      IdleSessionTTLInSeconds: 300
+      AutoBuildBotLocales: true
+      BotLocales:
+        - LocaleId: en_US
+          NluConfidenceThreshold: 0.99
+          VoiceSettings: {VoiceId: Joanna}
+          Intents:
+            - Name: Unsaid # A locale needs one custom intent to build. A chance match gets the same hook.
+              SampleUtterances: [{Utterance: marzipan zeppelin quadrille}]
+              FulfillmentCodeHook: {Enabled: true}
+            - Name: FallbackIntent
+              ParentIntentSignature: AMAZON.FallbackIntent
+              FulfillmentCodeHook: {Enabled: true}
+
+  PhoneBotVersion: # A version is a snapshot: rename this resource to publish a change to PhoneBot.
+    Type: AWS::Lex::BotVersion
+    Condition: HasPhone
+    Properties:
+      BotId: !Ref PhoneBot
+      BotVersionLocaleSpecification:
+        - {LocaleId: en_US, BotVersionLocaleDetails: {SourceBotVersion: DRAFT}}
+
+  PhoneBotAlias:
+    Type: AWS::Lex::BotAlias
+    Condition: HasPhone
+    Properties:
+      BotId: !Ref PhoneBot
+      BotAliasName: live
+      BotVersion: !GetAtt PhoneBotVersion.BotVersion
+      BotAliasLocaleSettings:
+        - LocaleId: en_US
+          BotAliasLocaleSetting:
+            Enabled: true
+            CodeHookSpecification:
+              LambdaCodeHook: {CodeHookInterfaceVersion: "1.0", LambdaArn: !GetAtt PhoneFunction.Arn}
+
+  PhoneBotPermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasPhone
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref PhoneFunction
+      Principal: lexv2.amazonaws.com
+      SourceAccount: !Ref AWS::AccountId
+      SourceArn: !GetAtt PhoneBotAlias.Arn
+
+  PhoneBotAssociation:
+    Type: AWS::Connect::IntegrationAssociation
+    Condition: HasPhone
+    Properties:
+      InstanceId: !Ref ConnectInstanceArn
+      IntegrationType: LEX_BOT
+      IntegrationArn: !GetAtt PhoneBotAlias.Arn
+
+  PhoneFlow:
+    Type: AWS::Connect::ContactFlow
+    Condition: HasPhone
+    DependsOn: PhoneBotAssociation
+    Properties:
+      InstanceArn: !Ref ConnectInstanceArn
+      Name: !Sub ${AWS::StackName}-phone
+      Type: CONTACT_FLOW
+      # Lex has already spoken the reply when Listen starts, so Listen's prompt is a fixed pause.
+      # Each turn resets `next`, so a turn that never reached the hook cannot repeat the last decision.
+      Content: !Sub |
+        {
+          "Version": "2019-10-30",
+          "StartAction": "Greet",
+          "Actions": [
+            {
+              "Identifier": "Greet",
+              "Type": "ConnectParticipantWithLexBot",
+              "Parameters": {
+                "Text": "Hello, you are speaking with an AI assistant. How can I help?",
+                "LexV2Bot": {"AliasArn": "${PhoneBotAlias.Arn}"},
+                "LexTimeoutSeconds": {"Text": "300"},
+                "LexSessionAttributes": {
+                  "call": "$.ContactId",
+                  "dialled": "$.SystemEndpoint.Address",
+                  "caller": "$.CustomerEndpoint.Address",
+                  "turn": "0",
+                  "silences": "0",
+                  "next": "undecided",
+                  "x-amz-lex:audio:start-timeout-ms:*:*": "6000"
+                }
+              },
+              "Transitions": {
+                "NextAction": "Decide",
+                "Errors": [
+                  {"ErrorType": "NoMatchingCondition", "NextAction": "Decide"},
+                  {"ErrorType": "InputTimeLimitExceeded", "NextAction": "Apologise"},
+                  {"ErrorType": "NoMatchingError", "NextAction": "Apologise"}
+                ]
+              }
+            },
+            {
+              "Identifier": "Listen",
+              "Type": "ConnectParticipantWithLexBot",
+              "Parameters": {
+                "SSML": "<speak><break time='50ms'/></speak>",
+                "LexV2Bot": {"AliasArn": "${PhoneBotAlias.Arn}"},
+                "LexTimeoutSeconds": {"Text": "300"},
+                "LexSessionAttributes": {
+                  "call": "$.ContactId",
+                  "dialled": "$.SystemEndpoint.Address",
+                  "caller": "$.CustomerEndpoint.Address",
+                  "turn": "$.Lex.SessionAttributes.turn",
+                  "silences": "$.Lex.SessionAttributes.silences",
+                  "next": "undecided",
+                  "x-amz-lex:audio:start-timeout-ms:*:*": "6000"
+                }
+              },
+              "Transitions": {
+                "NextAction": "Decide",
+                "Errors": [
+                  {"ErrorType": "NoMatchingCondition", "NextAction": "Decide"},
+                  {"ErrorType": "InputTimeLimitExceeded", "NextAction": "Apologise"},
+                  {"ErrorType": "NoMatchingError", "NextAction": "Apologise"}
+                ]
+              }
+            },
+            {
+              "Identifier": "Decide",
+              "Type": "Compare",
+              "Parameters": {"ComparisonValue": "$.Lex.SessionAttributes.next"},
+              "Transitions": {
+                "NextAction": "Apologise",
+                "Conditions": [
+                  {"Condition": {"Operator": "Equals", "Operands": ["listen"]}, "NextAction": "Listen"},
+                  {"Condition": {"Operator": "Equals", "Operands": ["transfer"]}, "NextAction": "SetQueue"},
+                  {"Condition": {"Operator": "Equals", "Operands": ["hang_up"]}, "NextAction": "HangUp"}
+                ],
+                "Errors": [{"ErrorType": "NoMatchingCondition", "NextAction": "Apologise"}]
+              }
+            },
+            {
+              "Identifier": "SetQueue",
+              "Type": "UpdateContactTargetQueue",
+              "Parameters": {"QueueId": "$.Lex.SessionAttributes.queue"},
+              "Transitions": {
+                "NextAction": "Transfer",
+                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "Apologise"}]
+              }
+            },
+            {
+              "Identifier": "Transfer",
+              "Type": "TransferContactToQueue",
+              "Parameters": {},
+              "Transitions": {
+                "NextAction": "Apologise",
+                "Errors": [
+                  {"ErrorType": "QueueAtCapacity", "NextAction": "Apologise"},
+                  {"ErrorType": "NoMatchingError", "NextAction": "Apologise"}
+                ]
+              }
+            },
+            {
+              "Identifier": "Apologise",
+              "Type": "MessageParticipant",
+              "Parameters": {"Text": "Sorry, something went wrong. Please call again later. Goodbye."},
+              "Transitions": {
+                "NextAction": "HangUp",
+                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "HangUp"}]
+              }
+            },
+            {"Identifier": "HangUp", "Type": "DisconnectParticipant", "Parameters": {}, "Transitions": {}}
+          ]
+        }
 
 Outputs:
   Url:

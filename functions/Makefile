@@ -1,3 +1,7 @@
-# `sam build` runs this in each function's folder. What a function imports is in the layers.
+# `sam build` runs this in a copy of each function's folder. What a function imports is in the layers.
+
+HERE := $(dir $(abspath $(MAKEFILE_LIST)))
+
 build-%:
-	cp -p handler.py $(wildcard run.sh) "$(ARTIFACTS_DIR)"
+	cp handler.py "$(HERE)run.sh" "$(ARTIFACTS_DIR)"
+	chmod +x "$(ARTIFACTS_DIR)/run.sh"

@@ -89,6 +89,7 @@ def connect(stack, aws, provider):
 
         yield connect
         # Background steps must not run on into the next test.
+        eventually(lambda: stack.drivers.queue.is_empty)
         eventually(lambda: not any(preparation.open_jobs(api.project) for api in opened if api.project))
 
 

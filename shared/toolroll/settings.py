@@ -18,6 +18,8 @@ class Settings(BaseModel):
     bucket: str = Field("", alias="TOOLROLL_BUCKET")
     parameters: str = Field("", alias="TOOLROLL_PARAMETERS")
     creation: str = Field("", alias="TOOLROLL_CREATION")
+    queue: str = Field("", alias="TOOLROLL_QUEUE")
+    mail_domain: str = Field("", alias="TOOLROLL_MAIL_DOMAIN")
     admin_key_sha256: str = Field("", alias="TOOLROLL_ADMIN_KEY_SHA256")
 
     # The operator sets these.

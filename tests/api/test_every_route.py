@@ -18,9 +18,17 @@ OPERATIONS = {
     for path, methods in document()["paths"].items()
     for method, operation in methods.items()
 }
-PUBLIC = {"get_health", "list_models", "get_openapi"}
-MEMBERS_WRITE = {"create_chat", "create_file", "create_run", "preview_run"}
-MEMBERS_DO_NOT_READ = re.compile(r"keys|secrets|projects|shares")
+PUBLIC = {"get_health", "list_models", "get_openapi", "get_widget"}
+FOR_CUSTOMERS = re.compile(r"/channels/(widget|form)/")  # tests/channels has these
+MEMBERS_WRITE = {
+    "create_chat",
+    "create_file",
+    "create_run",
+    "preview_run",
+    "post_message",
+    "receive_chat_message",
+}
+MEMBERS_DO_NOT_READ = re.compile(r"keys|secret|projects|shares")
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +44,7 @@ def victim(stack, servers):
         for kind in ("chats", "contacts", "profiles", "apps", "agents"):
             api.change(kind, ids[kind], name=f"{CANARY} 2")
             ok(api.post(f"/v1/{kind}/{ids[kind]}/shares", json={"project": friend}))
+        ids["plans"] = api.create("plans", name=CANARY, channel="chat", agent=ids["agents"])["id"]
         servers[0].will(say(CANARY))
         ids["runs"] = api.run(CANARY, chat=ids["chats"])["id"]
         ids["files"], ids["projects"] = api.upload(CANARY, CANARY), api.project
@@ -50,11 +59,15 @@ def send(client, name, victim):
     method, path, operation = OPERATIONS[name]
     ids, kind = victim["ids"], [*path.split("/"), ""][2]
     path = path.format(
-        id=ids.get(kind), project=victim["friend"], name="vault" if kind == "secrets" else "configuring"
+        id=ids.get(kind),
+        plan=ids["plans"],
+        project=victim["friend"],
+        name="vault" if kind == "secrets" else "configuring",
     )
     values = {
         "name": "Changed", "code": "", "size": 1, "user": "thief", "value": "v", "hosts": ["a.example"],
         "project": victim["friend"], "revision": 1, "digest": "d", "input": "Hi",
+        "channel": "chat", "text": "Hi", "contact": "c", "message_id": "m", "plan": ids["plans"],
         "agent": ids["agents"], "chat": ids["chats"],
     }  # fmt: skip
     if "requestBody" not in operation:
@@ -73,7 +86,9 @@ def stored(stack, project):
         return {(pk, sk): str(i) for pk, items in partitions for sk, i in items.items() if project in pk + sk}
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.parametrize(
+    "name", [name for name in OPERATIONS if not FOR_CUSTOMERS.search(OPERATIONS[name][1])]
+)
 def test_a_route_reveals_and_changes_nothing_that_it_should_not(
     stack, victim, connect, new_project, provider, name
 ):
@@ -85,7 +100,7 @@ def test_a_route_reveals_and_changes_nothing_that_it_should_not(
     assert nobody.status_code == (200 if name in PUBLIC else 401)
     assert stranger.status_code < 500
     assert CANARY not in nobody.text + stranger.text
-    if "{id}" in path:
+    if "{id}" in path or "{plan}" in path:
         assert stranger.status_code == (403 if "projects" in path else 404)
 
     if name not in MEMBERS_WRITE:

@@ -30,7 +30,7 @@ def table(api):
 def unstarted(api, stack, monkeypatch):
     """Catches executions instead of running them, so that a test can play Step Functions' part."""
     caught = []
-    monkeypatch.setattr(stack.aws, "_start_execution", caught.append)
+    monkeypatch.setattr(stack.drivers.creation, "start", caught.append)
     return caught
 
 

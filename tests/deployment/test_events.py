@@ -11,7 +11,7 @@ from toolroll.documents.preparation import Job
 from toolroll.local import template
 from toolroll.storage import bucket, preparation
 
-STATUS = {"create": 201, "access": 201, "files": 201, "delete": 204}
+STATUS = {"create": 201, "access": 201, "files": 201, "plans": 201, "chat": 202, "form": 202, "delete": 204}
 FOLDERS = {template.properties(name)["CodeUri"].rpartition("/")[2]: name for name in template.functions()}
 
 
@@ -41,10 +41,36 @@ def test_the_sample_task_runs_its_step(api, stack):
     assert api.read(f"agents/{agent}")["steps"][0]["status"] == "done"
 
 
+def test_the_sample_mail_is_taken_in_and_the_sample_queue_message_answers_it(
+    api, stack, provider, monkeypatch
+):
+    monkeypatch.setattr(stack.drivers.queue, "handle", lambda *_: None)
+    plan = api.create("plans", channel="email", agent=api.agent(), active=True, wait_seconds=0)["id"]
+    bucket.put("mail/sample-mail", b"From: buyer@example.com\r\n\r\nHello")
+    stack.lambdas.invoke(FOLDERS["email"], sample("email", EMAIL_PLAN=plan)).result()
+    provider.will(say("Hi"))
+    event = sample("reply", PROJECT_ID=api.project, CHAT_ID=(chat := api.all("chats")[0]["id"]))
+    assert stack.lambdas.invoke(FOLDERS["reply"], event).result() == {"batchItemFailures": []}
+    assert api.said(chat) == [("user", "Hello"), ("assistant", "Hi")]
+
+
+def test_the_sample_call_is_told_that_its_number_has_no_plan(aws, stack):
+    event = json.loads(json.dumps(sample("phone")).replace("+12025550100", "+12025550199"))
+    assert (
+        "not in service" in stack.lambdas.invoke(FOLDERS["phone"], event).result()["messages"][0]["content"]
+    )
+
+
 @pytest.mark.parametrize("folder", [folder for folder in FOLDERS if "httpMethod" in sample(folder)])
 def test_a_sample_request_is_served(api, stack, provider, folder):
     provider.will(say("Hi"))
-    event = sample(folder, API_KEY=api.key, AGENT_ID=api.agent())
+    agent, sites = api.agent(), {"origins": ["https://shop.example"]} if folder == "widget" else {}
+    plan = (
+        api.create("plans", channel=folder, agent=agent, **sites)["id"]
+        if folder in ("chat", "form", "widget")
+        else ""
+    )
+    event = sample(folder, API_KEY=api.key, AGENT_ID=agent, **{f"{folder.upper()}_PLAN": plan})
     [route] = [r for r in template.routes() if (r.method, r.path) == (event["httpMethod"], event["resource"])]
     assert route.function == FOLDERS[folder]
     if route.streams:  # Lambda Web Adapter turns the event back into a request.

@@ -33,6 +33,8 @@ def _patterns(statement):
     if keys := statement.get("Condition", {}).get("ForAllValues:StringLike"):
         return keys["dynamodb:LeadingKeys"]
     resources = statement["Resource"] if isinstance(statement["Resource"], list) else [statement["Resource"]]
+    if statement["Action"][0].startswith("ses:"):
+        return [""]
     return [resource.get("Fn::Sub", "").rpartition("}/")[2] for resource in resources]
 
 
@@ -47,8 +49,10 @@ def _needs(service, method, url, headers, body):
             return [("s3:GetObject", unquote(source).partition("/")[2]), ("s3:PutObject", key)]
         return [(f"s3:{_S3[method]}" if key else "s3:ListBucket", key)]
     request = json.loads(body)
-    if service == "sfn":
-        return [(f"states:{operation}", "")]
+    if service in ("sfn", "sqs"):
+        return [(f"{service.replace('sfn', 'states')}:{operation}", "")]
+    if service == "sesv2":
+        return [("ses:SendRawEmail", ""), ("ses:SendEmail", "")]
     if service == "ssm":
         return [(f"ssm:{operation}", request["Name"].rpartition("/")[2])]
     match operation:

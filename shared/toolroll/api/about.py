@@ -1,7 +1,10 @@
 """The routes that describe the deployment itself. They hold no project's data, and need no key."""
 
 from datetime import date
+from importlib.resources import files
 from typing import Any
+
+from fastapi import Response
 
 from toolroll.api.app import new_router
 from toolroll.documents.base import Document, Money, now
@@ -44,6 +47,12 @@ def list_models() -> Page[ModelListing]:
         for model in catalog().models
     ]
     return Page(items=listings)
+
+
+@router.get("/widget.js", response_class=Response)
+def get_widget() -> Response:
+    script = files("toolroll").joinpath("console/widget.js").read_bytes()
+    return Response(script, media_type="text/javascript", headers={"Cache-Control": "public, max-age=3600"})
 
 
 @router.get("/openapi.json")

@@ -11,10 +11,10 @@ from toolroll.api import problems
 from toolroll.api.bodies import StrictRoute
 
 
-def new_router(tag: str | None = None) -> APIRouter:
+def new_router(tag: str | None = None, route_class: type[StrictRoute] = StrictRoute) -> APIRouter:
     return APIRouter(
         tags=[tag] if tag else None,
-        route_class=StrictRoute,
+        route_class=route_class,
         generate_unique_id_function=lambda route: route.name,
     )
 

@@ -49,6 +49,18 @@ class StrictRoute(APIRoute):
         return handle
 
 
+async def read_fields(request: Request) -> dict[str, Any]:
+    """From a plain HTML form, or from JSON."""
+    raw, content_type = await read_capped(request, limits.BODY_BYTES), request.headers.get("content-type", "")
+    if "form" not in content_type.lower():
+        if not isinstance(fields := _parse(raw, content_type), dict):
+            raise Problem(422, "The body is not an object.", "Send a JSON object.", field="body")
+        return fields
+    request._body = raw
+    async with request.form(max_files=0, max_fields=100) as form:
+        return {name: ", ".join(map(str, form.getlist(name))) for name in form}
+
+
 def _parse(raw: bytes, content_type: str) -> Any:
     if not raw:
         raise Problem(422, "The request has no body.", "Send a JSON object.", field="body")

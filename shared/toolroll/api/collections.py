@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field, create_model
 
 from toolroll.api.app import new_router
 from toolroll.api.requests import CallerOf, IfMatch, NameFilter, PagingOf, PathId, ReceiptOf
-from toolroll.documents.collections import COLLECTIONS, Agent, Collection, Record
+from toolroll.documents.collections import COLLECTIONS, CONTACTS, Agent, Collection, R
 from toolroll.documents.history import Entry, Restore
 from toolroll.documents.messages import Message
 from toolroll.documents.paging import Page
 from toolroll.documents.preparation import StepName
-from toolroll.records import agents, verbs
+from toolroll.records import agents, erasure, verbs
 
 Verb = Callable[[APIRouter, Collection[Any]], None]
 
@@ -79,9 +79,15 @@ def restoring(router: APIRouter, of: Collection[Any]) -> None:
 
 
 def deleting(router: APIRouter, of: Collection[Any]) -> None:
-    @router.delete(_path(of), name=f"delete_{of.kind}", tags=[of.name], status_code=204)
-    def _(caller: CallerOf, id: PathId, if_match: IfMatch) -> None:
+    def delete(caller: CallerOf, id: PathId, if_match: IfMatch) -> None:
         verbs.delete_record(caller, of, id, if_match)
+
+    def delete_or_erase(caller: CallerOf, id: PathId, if_match: IfMatch, erase: bool = False) -> None:
+        """With `erase`, their chats, runs, files and raw mail go too."""
+        return erasure.erase_contact(caller, id, if_match) if erase else delete(caller, id, if_match)
+
+    route = router.delete(_path(of), name=f"delete_{of.kind}", tags=[of.name], status_code=204)
+    route(delete_or_erase if of is CONTACTS else delete)
 
 
 def messages() -> APIRouter:
@@ -105,7 +111,7 @@ def steps() -> APIRouter:
     return router
 
 
-def tagged(response: Response, record: Record) -> Record:
+def tagged(response: Response, record: R) -> R:
     response.headers["ETag"] = f'"{record.revision}"'
     return record
 
@@ -121,7 +127,7 @@ def _about(verb: str, of: Collection[Any]) -> dict[str, Any]:
 def _any_of_the_fields(of: Collection[Any]) -> type[BaseModel]:
     """The body of a PATCH. Rules that span fields wait until it is merged with the stored document."""
     fields: dict[str, Any] = {
-        name: (field.rebuild_annotation() | None, Field(None, description=field.description))
+        field.alias or name: (field.rebuild_annotation() | None, Field(None, description=field.description))
         for name, field in of.fields.model_fields.items()
     }
     return create_model(f"{of.record.__name__}Change", __config__={"extra": "allow"}, **fields)

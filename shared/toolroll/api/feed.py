@@ -2,23 +2,29 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from typing import Any
 
-from toolroll.documents.events import Ended, Event
+from fastapi.responses import StreamingResponse
+
+from toolroll.documents.events import Ended
 from toolroll.documents.runs import Run
 
 HEARTBEAT_SECONDS = 10.0
+EVENT_STREAM: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
 
 
 class Feed:
+    """Takes any document that has a `type`. `completed` or `failed` is the last."""
+
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._events: deque[Event] = deque()
+        self._events: deque[Any] = deque()
         self._arrived = asyncio.Event()
         self._waking = False
 
-    def emit(self, event: Event) -> None:
+    def emit(self, event: Any) -> None:
         """Called from the turn's thread. It never blocks or fails, whatever became of the client."""
         self._events.append(event)
         if not self._waking:
@@ -26,29 +32,36 @@ class Feed:
             with suppress(RuntimeError):  # The server has shut down.
                 self._loop.call_soon_threadsafe(self._arrived.set)
 
-    async def batches(self) -> AsyncIterator[list[Event]]:
+    async def batches(self) -> AsyncIterator[list[Any]]:
         """All that has arrived since the last batch; an empty one after a long silence."""
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(HEARTBEAT_SECONDS):
                     await self._arrived.wait()
+            woken = self._arrived.is_set()
             self._arrived.clear()
             self._waking = False
             batch = [self._events.popleft() for _ in range(len(self._events))]
-            yield batch
-            if batch and isinstance(batch[-1], Ended):
+            if batch or not woken:
+                yield batch
+            if batch and batch[-1].type in ("completed", "failed"):
                 return
 
-    async def server_sent(self) -> AsyncIterator[str]:
-        async for batch in self.batches():
-            yield "".join(map(_frame, batch)) or ": heartbeat\n\n"
+    def response(self, frame: Callable[[Any], str] | None = None) -> StreamingResponse:
+        async def frames() -> AsyncIterator[str]:
+            async for batch in self.batches():
+                yield "".join(map(frame or _frame, batch)) or ": heartbeat\n\n"
+
+        return StreamingResponse(
+            frames(), media_type="text/event-stream", headers={"Cache-Control": "no-store"}
+        )
 
     async def result(self) -> Run:
         [run] = [event.run async for batch in self.batches() for event in batch if isinstance(event, Ended)]
         return run
 
 
-def _frame(event: Event) -> str:
+def _frame(event: Any) -> str:
     # Python's splitlines, and the clients built on it, also break a line at these three.
     data = event.model_dump_json()
     if not data.isascii():

@@ -3,8 +3,20 @@
 from functools import cache
 from typing import Any
 
-from toolroll.api import about, access, activity, collections, files, marketplace, problems, runs, secrets
+from toolroll.api import (
+    about,
+    access,
+    activity,
+    collections,
+    files,
+    marketplace,
+    plans,
+    problems,
+    runs,
+    secrets,
+)
 from toolroll.api.app import application
+from toolroll.api.channels import chat, form, widget
 from toolroll.api.collections import (
     changing,
     creating,
@@ -23,7 +35,10 @@ def document() -> dict[str, Any]:
     verbs = collections.for_every_collection(
         listing, creating, getting, changing, replacing, deleting, history, restoring, sharing
     )
-    routers = [module.router for module in (runs, activity, files, marketplace, secrets, access, about)]
+    routers = [
+        module.router
+        for module in (runs, activity, files, marketplace, plans, chat, widget, form, secrets, access, about)
+    ]
     openapi = application(verbs, collections.messages(), collections.steps(), *routers).openapi()
     schemas = openapi["components"]["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]

@@ -4,26 +4,23 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from toolroll.api.app import new_router
-from toolroll.api.feed import Feed
+from toolroll.api.feed import EVENT_STREAM, Feed
 from toolroll.api.requests import CallerOf, ReceiptOf
-from toolroll.documents.runs import Preview, PreviewRequest, Run, RunRequest
+from toolroll.documents.runs import Preview, PreviewInput, Run, RunRequest
 from toolroll.runs import turn
 
 router = new_router("runs")
 
 
-@router.post("/v1/runs", response_model=Run, responses={200: {"content": {"text/event-stream": {}}}})
+@router.post("/v1/runs", response_model=Run, responses=EVENT_STREAM)
 async def create_run(caller: CallerOf, request: RunRequest, receipt: ReceiptOf) -> Run | StreamingResponse:
     """One turn of a chat. A run that fails is still a 200: its `status` and `error` say why."""
     feed = Feed()
     await run_in_threadpool(turn.start_run, caller, request, feed.emit, receipt)
-    if not request.stream:
-        return await feed.result()
-    headers = {"Cache-Control": "no-store"}
-    return StreamingResponse(feed.server_sent(), media_type="text/event-stream", headers=headers)
+    return feed.response() if request.stream else await feed.result()
 
 
 @router.post("/v1/runs/preview")
-def preview_run(caller: CallerOf, request: PreviewRequest) -> Preview:
+def preview_run(caller: CallerOf, request: PreviewInput) -> Preview:
     """What this request would bind and withhold. It calls no model and stores nothing."""
     return turn.preview_run(caller, request)

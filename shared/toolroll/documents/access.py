@@ -5,25 +5,37 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from toolroll.documents import limits
-from toolroll.documents.base import Document, Id, Money, Name
+from toolroll.documents.base import Document, Id, Money, Name, matching
 from toolroll.documents.problems import FieldError, Problem
 
 Role = Literal["owner", "member"]
-Source = Literal["api", "studio", "restore", "assistant", "plugin"]
+Source = Literal["api", "studio", "restore", "assistant", "plugin", "channel"]
 Budget = Annotated[Money, Field(ge=0, le=10**9, decimal_places=10)]
+MailAddress = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, to_lower=True, max_length=254),
+    matching(r"[a-z0-9._%+'=-]+@[a-z0-9.-]+", "Give one address, such as help@example.com."),
+]
+PhoneNumber = Annotated[str, matching(r"\+[1-9][0-9]{5,14}", "Give it with no spaces, such as +12025550100.")]
 
 
 class ProjectInput(Document):
     name: Name
     monthly_budget_usd: Budget = Decimal(100)
+    mail_addresses: list[MailAddress] = Field(
+        [], max_length=limits.HOSTS, description="It may send as these."
+    )
+    phone_numbers: list[PhoneNumber] = Field([], max_length=limits.HOSTS)
 
 
 class ProjectChange(Document):
     name: Name | None = None
     monthly_budget_usd: Budget | None = None
+    mail_addresses: list[MailAddress] | None = Field(None, max_length=limits.HOSTS)
+    phone_numbers: list[PhoneNumber] | None = Field(None, max_length=limits.HOSTS)
 
 
 class Project(ProjectInput):

@@ -12,7 +12,7 @@ from toolroll.documents.base import Description, Document, Id, Name, Text, match
 from toolroll.documents.catalog import ChatCode, catalog
 from toolroll.documents.preparation import Generated, Prepared, Source
 from toolroll.documents.problems import FieldError
-from toolroll.documents.tools import ToolEntry
+from toolroll.documents.tools import ESCALATE, HANG_UP, ToolEntry
 
 Email = Annotated[
     str,
@@ -27,6 +27,7 @@ Phone = Annotated[
 Permission = Annotated[
     str, matching(r"files|contacts|fetch:[a-z0-9_.-]+(:\d{1,5})?", "Use files, contacts or fetch:HOST.")
 ]
+Channel = Literal["chat", "widget", "email", "form", "phone"]
 Via = Literal["share", "install"]
 Suggestion = Annotated[Description, Field(min_length=1)]
 
@@ -42,7 +43,7 @@ class Fields(Document):
         """So that what GET returned can be sent back."""
         if issubclass(cls, Record) or not isinstance(given, dict):
             return given
-        record = next(c.record for c in COLLECTIONS if issubclass(cls, c.fields))
+        record = next(each for each in cls.__subclasses__() if issubclass(each, Record))
         return {k: v for k, v in given.items() if k in cls.model_fields or k not in record.model_fields}
 
 
@@ -75,6 +76,8 @@ class AgentFields(Fields):
         claimed: dict[str, int] = {}
         for index, tool in enumerate(tools):
             for name in tool.function_names():
+                if name in (ESCALATE, HANG_UP):
+                    raise FieldError(f"Plans add a tool named {name}.", "Choose another name.")
                 if claimed.setdefault(name, index) != index:
                     detail = f"tools[{claimed[name]}] and tools[{index}] both use the name {name!r}."
                     raise FieldError(detail, "Rename or remove one of them.")
@@ -120,6 +123,7 @@ class ChatFields(Fields):
     profile: Id | None = None
     agent: Id | None = Field(None, description="Makes the chat this agent's own thread.")
     assistant: bool = Field(False, description="Makes the chat the project assistant's.")
+    auto_reply: bool = Field(True, description="In a customer's chat: false while a person has it.")
 
     @model_validator(mode="after")
     def _is_one_kind_of_chat(self) -> Self:
@@ -131,7 +135,9 @@ class ChatFields(Fields):
 
 
 class Chat(ChatFields, Record):
-    pass
+    plan: str | None = None
+    channel: Channel | None = None
+    contact: str | None = None
 
 
 class ProfileFields(Fields):

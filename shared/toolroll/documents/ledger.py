@@ -69,3 +69,4 @@ class Hold(Document):
     amount: Money
     expires_at: datetime
     estimate: LedgerRow
+    plan: str | None = None  # whose daily budget it is held against too

@@ -7,6 +7,25 @@ from toolroll.documents import limits
 from toolroll.documents.base import Document, cut
 from toolroll.documents.runs import Citation, Proposal, ToolCall
 
+Unanswered = Literal[
+    "plan_inactive",
+    "taken_over",
+    "draft",
+    "machine",
+    "spam",
+    "virus",
+    "cannot_send",
+    "sender_cap",
+    "chat_cap",
+    "daily_cap",
+    "daily_budget",
+    "monthly_budget",
+    "agent_unavailable",
+    "run_failed",
+    "outcome_unknown",
+]
+Delivery = Literal["draft", "approved", "discarded", "pending", "sent", "failed", "unknown"]
+
 
 class Message(Document):
     id: str
@@ -17,6 +36,11 @@ class Message(Document):
     files: list[str] = []
     citations: list[Citation] = []
     proposals: list[Proposal] = []
+    # Only in a customer's chat:
+    not_answered_reason: Unanswered | None = None
+    delivery: Delivery | None = None
+    draft: bool = False
+    user: str | None = None  # the member of staff who wrote it
 
 
 class PastTurn(Document):

@@ -37,6 +37,11 @@ class PreviewRequest(Document):
     stream: bool = False
 
 
+class PreviewInput(PreviewRequest):
+    plan: Id | None = Field(None, description="Preview this plan's auto-reply instead.")
+    contact: Id | None = Field(None, description="With `plan`: as if this contact were the proven sender.")
+
+
 class RunRequest(PreviewRequest):
     @model_validator(mode="after")
     def _says_one_thing(self) -> Self:
@@ -58,12 +63,18 @@ class Withheld(Document):
     detail: str
 
 
+class PlanTool(Document):
+    """A tool that a plan adds."""
+
+    type: Literal["escalate", "hang_up"]
+
+
 class AgentPreview(Document):
     id: str
     name: str
     armed: bool
     eligible: bool
-    bound: list[ToolEntry]
+    bound: list[ToolEntry | PlanTool]
     withheld: list[Withheld]
 
 
@@ -121,7 +132,8 @@ class RunError(Document):
 class Run(Document):
     id: str
     chat: str
-    user: str
+    user: str = Field(description="For an auto-reply, the plan's id.")
+    channel: str = "api"
     status: Literal["running", "completed", "failed", "cancelled"] = "running"
     agent: str | None
     model: str

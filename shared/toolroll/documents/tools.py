@@ -26,6 +26,8 @@ from toolroll.documents.tool_fields import (
     Url,
 )
 
+ESCALATE, HANG_UP = "ask_for_a_person", "end_call"  # the functions that a plan may add
+
 
 def _by_field(files: list[str]) -> dict[str, str]:
     return {f"files[{index}]": id for index, id in enumerate(files)}

@@ -5,9 +5,8 @@ import json
 import logging
 import os
 import secrets
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import boto3
 from botocore.awsrequest import AWSPreparedRequest, AWSResponse
@@ -15,15 +14,22 @@ from urllib3 import HTTPResponse
 
 from toolroll.local.engines import Reply, reply_of
 from toolroll.local.journal import Journal
+from toolroll.local.post_office import PostOffice
+from toolroll.local.queue import Queue
+from toolroll.local.state_machine import StateMachine
 
 _NAME = "toolroll"
 
 
+class Drivers(NamedTuple):
+    creation: StateMachine
+    queue: Queue
+    post_office: PostOffice
+
+
 class EmbeddedAws:
-    def __init__(
-        self, data: Path, journal: Journal, url: str, start_execution: Callable[[Any], None]
-    ) -> None:
-        self._start_execution = start_execution
+    def __init__(self, data: Path, journal: Journal, url: str, drivers: Drivers) -> None:
+        self.drivers = drivers
         for name in [name for name in os.environ if name.startswith(("AWS_", "MINISTACK_"))]:
             del os.environ[name]
         os.environ.update(
@@ -39,6 +45,8 @@ class EmbeddedAws:
             TOOLROLL_TABLE=_NAME,
             TOOLROLL_BUCKET=_NAME,
             TOOLROLL_CREATION=f"arn:aws:states:us-east-1:000000000000:stateMachine:{_NAME}",
+            TOOLROLL_QUEUE=f"{url}/replies.fifo",
+            TOOLROLL_MAIL_DOMAIN="toolroll.test",
             TOOLROLL_PARAMETERS=f"/{_NAME}",
         )
         # ministack reads its settings when it is imported, and would log every request.
@@ -72,6 +80,11 @@ class EmbeddedAws:
             case "ssm":
                 return reply_of(self._ssm.handle_request(method, "/", headers, body, {}))
             case "sfn":
-                self._start_execution(json.loads(json.loads(body)["input"]))
+                self.drivers.creation.start(json.loads(json.loads(body)["input"]))
                 return Reply(200, {}, b"{}")
+            case "sqs":
+                self.drivers.queue.handle(headers["x-amz-target"].rpartition(".")[2], json.loads(body))
+                return Reply(200, {}, b"{}")
+            case "sesv2":
+                return Reply(200, {}, json.dumps(self.drivers.post_office.send(json.loads(body))).encode())
         raise NotImplementedError(f"The laptop stack has no {service}.")

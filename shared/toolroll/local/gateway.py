@@ -2,27 +2,30 @@
 
 import asyncio
 import base64
+import json
 from typing import Any
 
 from fastapi import Request, Response
 from starlette.routing import compile_path
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from toolroll.api import problems
 from toolroll.api.bodies import read_capped
 from toolroll.documents.problems import Problem
 from toolroll.local import template
 from toolroll.local.lambdas import Lambdas
+from toolroll.local.post_office import PREFIX
 from toolroll.local.presigned import Presigned
 from toolroll.local.template import Route
 
 _LAMBDA_REQUEST_BYTES = 6_000_000
+_CONTEXT = {"identity": {"sourceIp": "127.0.0.1"}}
 _OWN_NAMES = ("127.0.0.1", "localhost")
 
 
 class Gateway:
-    def __init__(self, lambdas: Lambdas, presigned: Presigned) -> None:
-        self._lambdas, self._presigned = lambdas, presigned
+    def __init__(self, lambdas: Lambdas, presigned: Presigned, post_office: ASGIApp) -> None:
+        self._lambdas, self._presigned, self._post_office = lambdas, presigned, post_office
         # As at the gateway, a literal path shadows a sibling with a variable.
         routes = sorted(template.routes(), key=lambda route: route.path.count("{"))
         self._routes = [(compile_path(route.path)[0], route) for route in routes]
@@ -33,8 +36,14 @@ class Gateway:
             _require_own_host(request)
             if scope["path"].startswith(self._presigned.prefix):
                 return await (await self._presigned.answer(request))(scope, receive, send)
+            if scope["path"].startswith(PREFIX):
+                return await self._post_office(scope, receive, send)
             route = self._route(request)
             if route.streams:
+                scope["headers"] = [
+                    (b"x-amzn-request-context", json.dumps(_CONTEXT).encode()),
+                    *scope["headers"],
+                ]
                 return await self._lambdas.serve(route.function, scope, receive, send)
             event = proxy_event(route, request, await read_capped(request, _LAMBDA_REQUEST_BYTES))
             response = _response(await asyncio.wrap_future(self._lambdas.invoke(route.function, event)))
@@ -64,7 +73,7 @@ def proxy_event(route: Route, request: Request, body: bytes) -> dict[str, Any]:
         "httpMethod": request.method,
         "multiValueHeaders": {name: headers.getlist(name) for name in headers},
         "multiValueQueryStringParameters": {name: query.getlist(name) for name in query} or None,
-        "requestContext": {"identity": {"sourceIp": "127.0.0.1"}},
+        "requestContext": _CONTEXT,
         "body": base64.b64encode(body).decode(),
         "isBase64Encoded": True,
     }

@@ -13,15 +13,17 @@ from toolroll.documents.access import Caller, KeyInput, ProjectInput
 from toolroll.documents.catalog import catalog
 from toolroll.documents.problems import Failure, Problem
 from toolroll.local import folder
-from toolroll.local.aws import EmbeddedAws
+from toolroll.local.aws import Drivers, EmbeddedAws
 from toolroll.local.gateway import Gateway
 from toolroll.local.journal import Journal
 from toolroll.local.lambdas import Lambdas
+from toolroll.local.post_office import PostOffice
 from toolroll.local.presigned import Presigned
+from toolroll.local.queue import Queue
 from toolroll.local.state_machine import StateMachine
-from toolroll.records import access
+from toolroll.records import access, signing
 from toolroll.settings import settings
-from toolroll.storage import bucket, files, parameters, preparation, secrets
+from toolroll.storage import bucket, conversations, files, parameters, preparation, queue, secrets
 from toolroll.storage.access import projects
 
 
@@ -47,15 +49,19 @@ class Stack:
         os.environ["POWERTOOLS_METRICS_DISABLED"] = "true"
         tempfile.tempdir = str(folder.scratch(self.data))
         self.lambdas = Lambdas()
-        self.creation = StateMachine("Creation", self.lambdas)
-        self.aws = EmbeddedAws(self.data, self._journal, self.url, self.creation.start)
+        post_office = PostOffice(self.data / "outbox", self.lambdas)
+        self.drivers = Drivers(
+            StateMachine("Creation", self.lambdas), Queue("Replies", self.lambdas), post_office
+        )
+        self.aws = EmbeddedAws(self.data, self._journal, self.url, self.drivers)
         settings.cache_clear()
         catalog()  # A broken catalog should stop the start, not the first request.
         parameters.set_once(secrets.KEY_PARAMETER, keys["secrets_key"])
+        parameters.set_once(signing.KEY_PARAMETER, access.digest(f"signing {keys['secrets_key']}"))
         presigned = Presigned(self.aws, self.lambdas)
         self._resume(presigned)
         config = uvicorn.Config(
-            Gateway(self.lambdas, presigned),
+            Gateway(self.lambdas, presigned, post_office.application()),
             lifespan="off",
             ws="none",
             log_level="warning",
@@ -74,7 +80,8 @@ class Stack:
         try:
             self._server.run([self._listener])
         finally:
-            self.creation.close()
+            self.drivers.creation.close()
+            self.drivers.queue.close()
             self.lambdas.close()
 
     def stop(self) -> None:
@@ -85,6 +92,8 @@ class Stack:
         for project in projects():
             for job in preparation.open_jobs(project.id):
                 preparation.launch(job)
+            for chat in conversations.unfinished(project.id):
+                queue.wake(project.id, chat)
         for key in bucket.keys_in(files.UPLOADS):
             presigned.announce(key).result()
 
@@ -110,5 +119,9 @@ def _owner(earlier: dict[str, str]) -> dict[str, str]:
     if project := next(projects(), None):
         key = access.create_key(Caller(project.id, "owner", "owner"), KeyInput(user="owner", role="owner"))
         return {"api_key": str(key.api_key), "project": project.id}
-    created = access.create_project(ProjectInput(name="My project"))
+    given = {
+        "mail_addresses": ["help@shop.example"],
+        "phone_numbers": ["+12025550100"],
+    }  # to try channels with
+    created = access.create_project(ProjectInput.model_validate({"name": "My project"} | given))
     return {"api_key": str(created.api_key), "project": created.id}

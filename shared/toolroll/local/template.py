@@ -65,3 +65,12 @@ def listener_of(source: str) -> str:
         if event["Type"] == "EventBridgeRule" and source in event["Properties"]["Pattern"]["source"]
     ]
     return function
+
+
+def function_for(event_type: str) -> str:
+    [function] = [
+        f
+        for f in functions()
+        if any(e["Type"] == event_type for e in properties(f).get("Events", {}).values())
+    ]
+    return function

@@ -14,6 +14,7 @@ from toolroll.documents.base import new_id, now, usd
 from toolroll.documents.catalog import Model, catalog
 from toolroll.documents.deadline import Deadline
 from toolroll.documents.ledger import Hold, LedgerRow, Purpose
+from toolroll.documents.plans import Plan
 from toolroll.documents.problems import Failure
 from toolroll.documents.runs import Usage
 from toolroll.provider.client import Refused
@@ -26,11 +27,11 @@ _LONGEST_WAIT_SECONDS = 10
 
 
 class OverBudget(Failure):
-    def __init__(self, project: Project, left: Decimal, needed: Decimal) -> None:
-        budget = usd(project.monthly_budget_usd)
+    def __init__(self, *, daily: bool, budget: Decimal, left: Decimal, needed: Decimal) -> None:
+        whose = "the plan's daily" if daily else "this month's"
         super().__init__(
-            "over_budget",
-            f"{usd(max(left, Decimal(0)))} USD of this month's budget of {budget} USD is left, "
+            "over_daily_budget" if daily else "over_budget",
+            f"{usd(max(left, Decimal(0)))} USD of {whose} budget of {usd(budget)} USD is left, "
             f"and the next model call could cost {usd(needed)}.",
         )
 
@@ -76,6 +77,7 @@ class Meter:
     deadline: Deadline
     run: str | None = None
     agent: str | None = None
+    plan: Plan | None = None
     usage: Usage = field(default_factory=Usage)
     _ahead: Call | None = None
 
@@ -122,7 +124,10 @@ class Meter:
 
     def _hold(self, quote: Quote) -> Call:
         id, at, most = new_id("call"), now(), quote.at_most
-        budget = self.project.monthly_budget_usd
+        plan, budget = self.plan, self.project.monthly_budget_usd
+        if plan:  # Customers must not be able to lock the project's own people out.
+            budget = budget * limits.AUTO_REPLY_PERCENT / 100
+        daily_budget = plan.daily_budget_usd if plan else budget
         estimate = self._row(quote, quote.likely, id, at)
         expires_at = at + timedelta(seconds=self.deadline.remaining + limits.LEASE_SECONDS)
 
@@ -131,15 +136,25 @@ class Meter:
 
         tokens = most.output_tokens
         while True:
-            hold = Hold(amount=cost(tokens), expires_at=expires_at, estimate=estimate)
-            if ledger.place(self.project.id, hold, budget):
+            hold = Hold(
+                amount=cost(tokens), expires_at=expires_at, estimate=estimate, plan=plan.id if plan else None
+            )
+            if ledger.place(self.project.id, hold, budget, daily_budget):
                 return Call(hold, tokens, quote.likely)
             # Near the end of a budget, allow a shorter answer rather than none.
-            left = budget - ledger.used(self.project.id)
+            this_month = budget - ledger.used(self.project.id)
+            left = (
+                min(this_month, daily_budget - ledger.used_today(self.project.id, plan.id))
+                if plan
+                else this_month
+            )
             while quote.can_be_shorter and cost(tokens) > left and tokens // 2 >= _SHORTEST_ANSWER_TOKENS:
                 tokens //= 2
             if cost(tokens) > left:
-                raise OverBudget(self.project, left, cost(tokens))
+                daily = left < this_month
+                raise OverBudget(
+                    daily=daily, budget=daily_budget if daily else budget, left=left, needed=cost(tokens)
+                )
 
     def _row(self, quote: Quote, count: Count, id: str, at: datetime) -> LedgerRow:
         model = _model(quote.code)
@@ -155,6 +170,7 @@ class Meter:
             user=self.user,
             run=self.run,
             agent=self.agent,
+            channel=self.plan.channel if self.plan else "api",
             input_tokens=count.input_tokens,
             output_tokens=count.output_tokens,
             hosted_tool_calls=dict(count.hosted),

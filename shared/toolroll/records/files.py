@@ -84,14 +84,18 @@ def upload_arrived(key: str) -> None:
 
 
 def save_output(project: str, user: str, run: str | None, chat: str | None, name: str, data: bytes) -> File:
-    """Keep what a tool produced. A model chose the name, so it is tidied and not refused."""
+    table.commit(files.save(file := stage(project, user, run, chat, name, data)))
+    return file
+
+
+def stage(project: str, user: str, run: str | None, chat: str | None, name: str, data: bytes) -> File:
+    """Store the bytes of a tool's output or an attachment. Its name is tidied, since nobody can be asked."""
     if len(data) > limits.FILE_BYTES:
         raise Failure("file_too_large", f"The file is over the limit of {limits.FILE_BYTES:,} bytes.")
     name = re.sub(r"[\x00-\x1f\x7f]", "", re.split(r"[/\\]", name)[-1]).strip()[-limits.NAME_CHARS :]
     content = Content(id=new_id("content"), name=name or "file", size=len(data))
     file = _holding(_draft(project, user, content), content).model_copy(update={"run": run, "chat": chat})
     bucket.put(files.content_key(file, content.id), data)
-    table.commit(files.save(file))
     return file
 
 

@@ -1,26 +1,38 @@
-"""The deletion rule: what an agent's tools refer to must exist, and stays for as long as they do."""
+"""The deletion rule: what an agent's tools or an active plan refer to must exist, and stays while they do."""
 
-from toolroll.documents.collections import AGENTS, APPS, Agent, Record
+from typing import Any
+
+from toolroll.documents.collections import AGENTS, APPS, Agent, Collection, Record
+from toolroll.documents.plans import PLANS, Plan
 from toolroll.documents.problems import Problem, not_found
-from toolroll.storage import files, needs, records
+from toolroll.storage import files, needs, records, table
 from toolroll.storage.slots import Reading
 from toolroll.storage.table import Key, Write
 
 
 def changes(old: Record | None, new: Record | None) -> list[Write]:
     before, after = _needed_by(old), _needed_by(new)
-    writes = [needs.drop(key, old.id) for key in before.keys() - after.keys()] if old else []
+    # The owner of a shared agent can take it away whoever needs it.
+    gone = [key for key in before if key not in after and (not isinstance(old, Plan) or table.get(key))]
+    writes = [needs.drop(key, old.id) for key in gone] if old else []
     return writes + (
-        [needs.add(key, new.id, after[key]) for key in after if key not in before] if new else []
+        [
+            needs.add(key, new.id, after[key], or_pointer=isinstance(new, Plan))
+            for key in after
+            if key not in before
+        ]
+        if new
+        else []
     )
 
 
 def require_unneeded(project: str, kind: str, key: Key) -> None:
-    slots = [records.record(AGENTS, project, id) for id in needs.who_needs(key)]
+    kinds: dict[str, Collection[Any]] = {"agent": AGENTS, "plan": PLANS}
+    slots = [records.record(kinds[id.partition("_")[0]], project, id) for id in needs.who_needs(key)]
     found = Reading(slots)
     if agents := [{"id": agent.id, "name": agent.name} for slot in slots if (agent := found[slot])]:
         names = ", ".join(f"{agent['name']} ({agent['id']})" for agent in agents[:20])
-        remedy = "Take it out of their tools first."
+        remedy = "Switch those plans off first." if kind == "agent" else "Take it out of their tools first."
         raise Problem(409, f"This {kind} is needed by: {names}.", remedy, needed_by=agents)
 
 
@@ -33,6 +45,10 @@ def _needed_by(record: Record | None) -> dict[Key, Problem]:
             needed[files.file(record.owner, id).key] = _missing("file", id, index, field)
         for field, id in tool.app_ids().items():
             needed[records.record(APPS, record.owner, id).key] = _missing("app", id, index, field)
+    if isinstance(record, Plan) and record.active:
+        needed[records.key(AGENTS, record.owner, record.agent)] = not_found(
+            "agent", record.agent, field="agent", status=422
+        )
     return needed
 
 

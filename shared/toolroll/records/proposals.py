@@ -4,16 +4,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from toolroll.documents.access import Caller
-from toolroll.documents.collections import APPS, Collection, R
+from toolroll.documents.collections import AGENTS, APPS, Collection, R
 from toolroll.documents.history import changes
+from toolroll.documents.plans import PLANS
 from toolroll.documents.runs import Proposal
 from toolroll.records import checks, revisions, rights, verbs
-from toolroll.storage import sharing
+from toolroll.storage import records, sharing
 
 _BY_HAND = {
     "tools": "Tools are attached by hand.",
     "email": "A contact's address decides who is answered as them.",
     "phone": "A contact's address decides who is answered as them.",
+    "auto_reply": "This decides whether a customer is answered unattended.",
     "agent": "Making a chat an agent's own thread arms that agent.",
 }
 _APP = "An app is code that agents run."
@@ -52,4 +54,7 @@ def _why_not(collection: Collection[R], record: R, moved: list[str]) -> str | No
         return _APP
     if by_hand := [_BY_HAND[field] for field in moved if field in _BY_HAND]:
         return by_hand[0]
+    plans = (held.record for held in records.every(PLANS, record.owner)) if collection is AGENTS else ()
+    if any(plan and plan.agent == record.id for plan in plans):
+        return "This agent answers customers unattended."
     return "Other projects rely on this record." if sharing.is_exposed(record) else None

@@ -10,7 +10,7 @@ from toolroll.documents.base import new_id, now
 from toolroll.documents.collections import Collection, Fields, R
 from toolroll.documents.history import Entry, changes
 from toolroll.documents.problems import invalid
-from toolroll.records import checks, needs, preparation
+from toolroll.records import addresses, checks, needs, preparation
 from toolroll.storage import history, receipts, records, table
 from toolroll.storage.preparation import asking
 from toolroll.storage.receipts import Receipt
@@ -23,7 +23,7 @@ def fields_of(collection: Collection[R], record: R) -> dict[str, Any]:
 
 def parse(collection: Collection[Any], given: Mapping[str, Any]) -> Fields:
     """Null stands for a field's default."""
-    known = list(collection.fields.model_fields)
+    known = [field.alias or name for name, field in collection.fields.model_fields.items()]
     try:
         return collection.fields.model_validate(
             {k: v for k, v in given.items() if v is not None or k not in known}
@@ -70,4 +70,9 @@ def writes(
     entry = Entry(
         revision=new.revision, at=new.updated_at, user=caller.user, source=caller.source, changes=moved
     )
-    return [records.save(collection, new, beside), history.add(new, entry, fields), *needs.changes(old, new)]
+    return [
+        records.save(collection, new, beside),
+        history.add(new, entry, fields),
+        *needs.changes(old, new),
+        *addresses.changes(old, new),
+    ]

@@ -10,8 +10,8 @@ from toolroll.documents.history import Entry
 from toolroll.documents.messages import Message
 from toolroll.documents.paging import Page, Paging
 from toolroll.documents.problems import Problem
-from toolroll.records import needs, revisions, rights
-from toolroll.storage import history, preparation, purges, records, sharing, table
+from toolroll.records import addresses, needs, revisions, rights
+from toolroll.storage import conversations, history, preparation, purges, records, sharing, table
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.purges import Purge
 from toolroll.storage.receipts import AlreadyDone, Receipt
@@ -46,7 +46,10 @@ def list_history(caller: Caller, collection: Collection[Any], id: str, paging: P
 def create_record(
     caller: Caller, collection: Collection[R], fields: Fields, receipt: Receipt | None = None
 ) -> R:
-    record = revisions.draft(caller, collection, fields)
+    return create_drafted(caller, collection, revisions.draft(caller, collection, fields), receipt)
+
+
+def create_drafted(caller: Caller, collection: Collection[R], record: R, receipt: Receipt | None) -> R:
     rights.require_right_to_write(caller, collection, record)
     try:
         return revisions.store(caller, collection, None, record, receipt)
@@ -108,7 +111,7 @@ def delete_record(caller: Caller, collection: Collection[Any], id: str, if_match
             table.commit(*removal(collection, old))
 
     table.until_it_lands(attempt)
-    purges.carry_on(caller.project, "records")
+    purges.carry_on(caller.project, _purge_kind(collection))
 
 
 def drop_pointer(caller: Caller, collection: Collection[Any], id: str) -> bool:
@@ -122,7 +125,7 @@ def drop_pointer(caller: Caller, collection: Collection[Any], id: str) -> bool:
 
 
 def removal(collection: Collection[R], old: R) -> list[Write]:
-    writes = [records.remove(collection, old), *needs.changes(old, None)]
+    writes = [records.remove(collection, old), *needs.changes(old, None), *addresses.changes(old, None)]
     partitions, folders = [history.partition(old), sharing.partition(old.owner, old.id)], []
     if isinstance(old, Agent):
         writes.append(sharing.unlist(old.id))
@@ -130,6 +133,14 @@ def removal(collection: Collection[R], old: R) -> list[Write]:
     if isinstance(old, Chat):
         chat = ChatStore(old.owner, old.id)
         writes.append(table.delete(chat.holder.key))  # Without its lease, a turn in progress stops.
+        writes.append(table.delete(conversations.inbox_key(chat)))
         partitions.append(chat.partition)
         folders.append(chat.folder)
-    return [*writes, purges.note(old.owner, "records", Purge(partitions=partitions, folders=folders))]
+    return [
+        *writes,
+        purges.note(old.owner, _purge_kind(collection), Purge(partitions=partitions, folders=folders)),
+    ]
+
+
+def _purge_kind(collection: Collection[Any]) -> purges.Kind:
+    return "plans" if collection.name == "plans" else "records"

@@ -17,7 +17,7 @@ from toolroll.documents.collections import COLLECTIONS, Collection
 from toolroll.documents.paging import Paging
 from toolroll.documents.problems import Failure, Problem, invalid
 from toolroll.documents.runs import Proposal
-from toolroll.records import files, proposals, runs, usage, verbs
+from toolroll.records import files, inbox, proposals, runs, usage, verbs
 from toolroll.tools.kinds import Function, Json, Tool, Workbench
 
 INSTRUCTIONS = (
@@ -79,7 +79,14 @@ def _operations() -> Iterator[_Operation]:
         yield _Operation(f"list_{of.kind}_history", verbs.list_history, of)
         yield _Operation(f"create_{of.kind}", proposals.create_or_propose, of, writes=True)
         yield _Operation(f"update_{of.kind}", proposals.change_or_propose, of, writes=True)
-    for function in (verbs.list_messages, files.list_files, runs.list_runs, runs.get_run, usage.get_usage):
+    for function in (
+        verbs.list_messages,
+        files.list_files,
+        inbox.list_inbox,
+        runs.list_runs,
+        runs.get_run,
+        usage.get_usage,
+    ):
         yield _Operation(function.__name__, function)
 
 

@@ -5,9 +5,10 @@ from itertools import islice
 
 from toolroll.documents import limits
 from toolroll.documents.access import Caller, Project, forbidden
-from toolroll.documents.collections import AGENTS, CHATS, Agent, ChatFields
+from toolroll.documents.collections import AGENTS, CHATS, CONTACTS, Agent, Chat, ChatFields, Contact
 from toolroll.documents.files import File
 from toolroll.documents.messages import Transcript
+from toolroll.documents.plans import Plan
 from toolroll.documents.problems import Problem
 from toolroll.documents.runs import PreviewRequest
 from toolroll.records import revisions, rights
@@ -28,6 +29,7 @@ class Cast:
     chat_is_new: bool
     transcript: Transcript
     considered: list[Held[Agent]]
+    sender: Contact | None = None
 
 
 def cast_for(caller: Caller, request: PreviewRequest, receipt: Receipt | None) -> Cast:
@@ -55,6 +57,9 @@ def cast_for(caller: Caller, request: PreviewRequest, receipt: Receipt | None) -
     if request.chat:
         found = records.follow(CHATS, [read[stored_chat]]).get(request.chat)
         chat = rights.own(CHATS, rights.readable(caller, CHATS, request.chat, found, "chat"), "chat")
+        if chat.plan:
+            remedy = "Write to them with POST /v1/chats/{id}/messages, or start a chat of your own."
+            raise Problem(409, "This is a customer's chat.", remedy, field="chat")
     else:
         title = " ".join(question[:200].split())[:60]
         chat = revisions.draft(caller, CHATS, ChatFields(name=title) if title else ChatFields())
@@ -74,6 +79,19 @@ def cast_for(caller: Caller, request: PreviewRequest, receipt: Receipt | None) -
         transcript=read[transcript] or Transcript(),
         considered=list(considered.values()),
     )
+
+
+def cast_for_plan(
+    caller: Caller, plan: Plan, chat: Chat, transcript: Transcript, question: str, proven: bool
+) -> Cast:
+    """Nothing but the plan decides who answers a customer, and with what."""
+    project, entry = access.project(caller.project), records.entry(AGENTS, caller.project, plan.agent)
+    contact = records.record(CONTACTS, caller.project, chat.contact) if chat.contact and proven else None
+    read = Reading([project, entry, contact])
+    held = records.follow(AGENTS, [read[entry]])
+    agent = rights.readable(caller, AGENTS, plan.agent, held.get(plan.agent), "plan")
+    turn = Turn(chat, question=question, plan=plan, plans_agent=agent)
+    return Cast(read.require(project), turn, None, False, transcript, list(held.values()), read[contact])
 
 
 def too_many(fact: str) -> Problem:

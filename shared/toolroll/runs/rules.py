@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from toolroll.documents.catalog import catalog
 from toolroll.documents.collections import Agent, App, Chat, Profile
 from toolroll.documents.consent import Digest
+from toolroll.documents.plans import Plan
 from toolroll.documents.runs import Routing
 from toolroll.documents.sharing import Pointer
 from toolroll.tools.compiler import Toolkit
@@ -28,10 +29,12 @@ class Turn:
     model: str | None = None
     question: str = ""
     agent_mode: bool = False
+    plan: Plan | None = None
+    plans_agent: Agent | None = None
 
     @property
     def is_assistants(self) -> bool:
-        return self.chat.assistant and not self.chosen and not self.agent_mode
+        return self.chat.assistant and not (self.chosen or self.agent_mode or self.plan)
 
     @property
     def chosen(self) -> list[Agent]:
@@ -42,11 +45,13 @@ class Turn:
 
     @property
     def chosen_agent_ids(self) -> set[str]:
+        if self.plan:
+            return {self.plan.agent} if self.plan.armed else set()
         return {agent.id for agent in self.chosen}
 
 
 def is_armed(agent: Agent, turn: Turn) -> bool:
-    """Write tools bind only when a person chose this agent."""
+    """Write tools bind only when a person chose this agent: in this turn, or by arming its plan."""
     return agent.id in turn.chosen_agent_ids
 
 
@@ -70,8 +75,8 @@ def routing_for(eligible_agents: int) -> Routing:
 
 
 def model_for(turn: Turn) -> str:
-    """An agent brings its own model only to its own thread and its own suggestions."""
-    preferences = (turn, turn.suggested_by, turn.thread_of, turn.chat, turn.profile)
+    """An agent brings its own model only to its own thread, its suggestions and its plans."""
+    preferences = (turn, turn.plans_agent, turn.suggested_by, turn.thread_of, turn.chat, turn.profile)
     if chosen := next((p.model for p in preferences if p and p.model), None):
         return chosen
     return automatic_model(turn.question) if turn.is_assistants else catalog().cheapest()

@@ -8,7 +8,7 @@ from toolroll.documents.catalog import catalog
 from toolroll.documents.collections import PROFILES, Agent
 from toolroll.documents.runs import AgentPreview, Preview, Routing
 from toolroll.documents.sharing import Pointer
-from toolroll.runs import assistant, rules
+from toolroll.runs import assistant, plan_tools, rules
 from toolroll.runs.cast import Cast, too_many
 from toolroll.runs.rules import Turn
 from toolroll.runs.supplies import Supplies
@@ -55,7 +55,7 @@ class Setup:
                     name=candidate.agent.name,
                     armed=candidate.armed,
                     eligible=candidate.eligible,
-                    bound=candidate.toolkit.bound,
+                    bound=[*candidate.toolkit.bound, *(entry for entry, _ in plan_tools.of(self.turn.plan))],
                     withheld=candidate.toolkit.withheld,
                 )
                 for candidate in self.candidates
@@ -74,6 +74,7 @@ def set_up(caller: Caller, cast: Cast) -> Setup:
     profiles = records.follow(PROFILES, [read[profile]]).values()
     turn = replace(cast.turn, profile=next((held.record for held in profiles), None))
     context = supplies.context(read, caller.user, spoken=catalog().speaks(rules.model_for(turn)))
+    context = replace(context, sender=cast.sender, unattended=bool(turn.plan))
     candidates = [_candidate(agent, pointer, turn, context) for agent, pointer in agents]
     setup = Setup(cast, turn, candidates, assistant.tools(caller) if turn.is_assistants else [])
     if len(setup.eligible) > limits.CANDIDATES:
@@ -83,4 +84,7 @@ def set_up(caller: Caller, cast: Cast) -> Setup:
 
 def _candidate(agent: Agent, pointer: Pointer | None, turn: Turn, context: Context) -> Candidate:
     armed, consented = rules.is_armed(agent, turn), rules.has_consent(agent, pointer, context.apps)
-    return Candidate(agent, armed, compile_tools(agent, context, armed=armed, consented=consented))
+    added = [tool for _, tool in plan_tools.of(turn.plan)]
+    return Candidate(
+        agent, armed, compile_tools(agent, context, armed=armed, consented=consented, added=added)
+    )

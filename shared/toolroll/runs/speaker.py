@@ -43,7 +43,7 @@ class Speaker:
         items, functions = [], self.functions
         # Someone else's agent is told nothing of the chat but its own turns.
         for number, turn in enumerate(t for t in turns if not self.foreign or t.agent == self.agent):
-            if turn.question:  # Audio that could not be transcribed has none.
+            if turn.question:  # A person's message to a customer has none, nor has unheard audio.
                 items.append(text.message("user", turn.question))
             for index, call in enumerate(turn.tool_calls if turn.agent == self.agent else []):
                 if call.tool in functions and isinstance(call.arguments, dict):
@@ -72,9 +72,10 @@ def first_speaker(setup: Setup) -> Speaker:
 
 def speaker_for(candidate: Candidate, setup: Setup) -> Speaker:
     agent = candidate.agent
-    if agent.via:
-        return Speaker(agent.instructions, agent.id, candidate.toolkit.tools, foreign=True)
-    return Speaker(_with_profile(agent.instructions, setup), agent.id, candidate.toolkit.tools)
+    instructions = agent.instructions if agent.via else _with_profile(agent.instructions, setup)
+    if plan := setup.turn.plan:
+        instructions = f"{instructions}\n\n{plan.manner}".strip()
+    return Speaker(instructions, agent.id, candidate.toolkit.tools, foreign=bool(agent.via))
 
 
 def _with_profile(instructions: str, setup: Setup) -> str:

@@ -11,11 +11,11 @@ _making = threading.Lock()  # A client can be shared between threads, but the se
 
 
 @cache
-def client(service: str) -> Any:
+def client(service: str, attempts: int = 5) -> Any:
     config = Config(
         connect_timeout=2,
         read_timeout=10,
-        retries={"mode": "standard", "max_attempts": 5},
+        retries={"mode": "standard", "total_max_attempts": attempts},
         tcp_keepalive=True,
         parameter_validation=False,  # The service validates anyway.
         signature_version="s3v4" if service == "s3" else "v4",

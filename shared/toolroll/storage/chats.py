@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from itertools import islice
 
 from boto3.dynamodb.conditions import Attr, ConditionBase
 
@@ -12,9 +13,16 @@ from toolroll.storage import items, pages, table
 from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Key, Write
 
+_LAST_POSITION = "9" * 12
+
 
 class LeaseLost(Exception):
     """The run no longer holds its chat."""
+
+
+def _message(item: Item) -> Message:
+    marks = {name.removeprefix("mark_"): value for name, value in item.items() if name.startswith("mark_")}
+    return items.unpack(item, Message).model_copy(update=marks)
 
 
 def _milliseconds() -> int:
@@ -39,18 +47,25 @@ class ChatStore:
         return slot(self.partition, "transcript", Transcript)
 
     def messages(self, paging: Paging) -> Page[Message]:
-        def read(item: Item) -> Message:
-            return items.unpack(item, Message)
+        return pages.page(self.partition, paging, _message, low="0", high=_LAST_POSITION, newest_first=False)
 
-        return pages.page(self.partition, paging, read, low="0", high="9" * 12, newest_first=False)
+    def messages_from(self, position: int, count: int) -> list[Message]:
+        stored = table.query(self.partition, f"{position:012}", _LAST_POSITION, batch=count)
+        return [_message(item) for item in islice(stored, count)]
+
+    def put_message(self, position: int, message: Message, *, again: bool = False) -> Write:
+        item = items.pack(message, self.folder)
+        return table.put(Key(self.partition, f"{position:012}"), item, None if again else table.ABSENT)
+
+    def mark_message(self, position: int, fields: Item) -> Write:
+        """Change a few of a message's fields, with no need to read its body."""
+        marks = {f"mark_{name}": value for name, value in fields.items()}
+        return table.update(Key(self.partition, f"{position:012}"), table.PRESENT, set=marks)
 
     def append(self, transcript: Transcript, message: Message | None, *, again: bool = False) -> list[Write]:
         """Store a transcript with its last message. Stale if another came first, unless stored `again`."""
         writes = [table.put(self.transcript.key, items.pack(transcript, self.folder, inline_bytes=350_000))]
-        if message:
-            key = Key(self.partition, f"{transcript.length:012}")
-            writes.append(table.put(key, items.pack(message, self.folder), None if again else table.ABSENT))
-        return writes
+        return writes + ([self.put_message(transcript.length, message, again=again)] if message else [])
 
     @property
     def holder(self) -> Slot[str]:

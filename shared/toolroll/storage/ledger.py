@@ -35,22 +35,32 @@ def _row_key(project: str, row: LedgerRow) -> Key:
     return Key(f"ledger#{project}", f"{row.at:%Y-%m-%d}#{row.id}")
 
 
-def place(project: str, hold: Hold, budget: Decimal) -> bool:
-    """Set the hold's amount aside, unless that would pass the budget."""
-    if hold.amount > budget:
+def _day(project: str, plan: str, at: datetime) -> Key:
+    return Key(f"spend#{project}#{plan}", f"{at:%Y-%m-%d}")
+
+
+def place(project: str, hold: Hold, budget: Decimal, daily_budget: Decimal = Decimal(0)) -> bool:
+    """Set the hold's amount aside, unless that would pass the month's budget or its plan's daily one."""
+    if not (month := _set_aside(_month(project, hold.estimate.at), hold, budget)):
         return False
-    fits = Attr("used").not_exists() | Attr("used").lte(budget - hold.amount)
-    write = table.update(
-        _month(project, hold.estimate.at),
-        fits & Attr(_attribute(hold)).not_exists(),
-        set=items.STAMP | {_attribute(hold): hold.model_dump_json()},
-        add={"used": hold.amount},
-    )
-    try:
-        _settle_abandoned(project, table.commit_and_read(write))
-    except Stale:
+    _settle_abandoned(project, month)
+    if hold.plan and not _set_aside(_day(project, hold.plan, hold.estimate.at), hold, daily_budget):
+        release(project, hold)
         return False
     return True
+
+
+def _set_aside(key: Key, hold: Hold, budget: Decimal) -> Item | None:
+    if hold.amount > budget:
+        return None
+    fits = Attr("used").not_exists() | Attr("used").lte(budget - hold.amount)
+    held = items.STAMP | {_attribute(hold): hold.model_dump_json()}
+    try:
+        return table.commit_and_read(
+            table.update(key, fits & Attr(_attribute(hold)).not_exists(), set=held, add={"used": hold.amount})
+        )
+    except Stale:
+        return None
 
 
 def settle(project: str, hold: Hold, row: LedgerRow) -> None:
@@ -71,11 +81,17 @@ def settle(project: str, hold: Hold, row: LedgerRow) -> None:
 
 
 def release(project: str, hold: Hold, spent: Decimal = Decimal(0)) -> None:
-    name, month = _attribute(hold), _month(project, hold.estimate.at)
-    with suppress(Stale):
-        table.commit(
-            table.update(month, Attr(name).exists(), add={"used": spent - hold.amount}, remove=[name])
-        )
+    name, at = _attribute(hold), hold.estimate.at
+    # The month last, because it is there that a hold which was left behind is found.
+    for key in [*([_day(project, hold.plan, at)] if hold.plan else []), _month(project, at)]:
+        with suppress(Stale):
+            table.commit(
+                table.update(key, Attr(name).exists(), add={"used": spent - hold.amount}, remove=[name])
+            )
+
+
+def used_today(project: str, plan: str) -> Decimal:
+    return Decimal((table.get(_day(project, plan, now())) or {}).get("used", 0))
 
 
 def used(project: str) -> Decimal:

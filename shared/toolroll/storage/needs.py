@@ -9,8 +9,8 @@ OWN: ConditionBase = Attr("document").exists()  # and so not a pointer
 UNNEEDED: ConditionBase = Attr("needed_by").not_exists()
 
 
-def add(needed: Key, by: str, otherwise: Exception) -> Write:
-    return table.update(needed, OWN, otherwise, add={"needed_by": {by}})
+def add(needed: Key, by: str, otherwise: Exception, *, or_pointer: bool) -> Write:
+    return table.update(needed, table.PRESENT if or_pointer else OWN, otherwise, add={"needed_by": {by}})
 
 
 def drop(needed: Key, by: str) -> Write:

@@ -12,7 +12,7 @@ from toolroll.documents.base import Document, new_id
 from toolroll.storage import bucket, items, table
 from toolroll.storage.table import Key, Write
 
-Kind = Literal["records", "files"]  # apart, because different roles delete them
+Kind = Literal["records", "files", "plans"]  # apart, because different roles delete them
 _SECONDS = 15
 
 

@@ -22,6 +22,10 @@ def page(project: str, paging: Paging, wanted: Callable[[str, str | None], bool]
     return pages.page(f"runs#{project}", paging, read)
 
 
+def folder(project: str, id: str) -> str:
+    return f"runs/{project}/{id}"
+
+
 def save(project: str, state: Run) -> Write:
-    item = items.pack(state, f"runs/{project}/{state.id}") | {"user": state.user, "agent": state.agent}
+    item = items.pack(state, folder(project, state.id)) | {"user": state.user, "agent": state.agent}
     return table.put(run(project, state.id).key, item)

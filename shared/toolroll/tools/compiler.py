@@ -1,5 +1,6 @@
 """The tool compiler: it walks an agent's list in order, and each entry is bound or withheld with a reason."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import assert_never
 
@@ -30,19 +31,23 @@ class Toolkit:
     tools: list[Tool] = field(default_factory=list)
 
 
-def compile_tools(agent: Agent, context: Context, *, armed: bool, consented: bool) -> Toolkit:
+def compile_tools(
+    agent: Agent, context: Context, *, armed: bool, consented: bool, added: Sequence[Function] = ()
+) -> Toolkit:
     toolkit = Toolkit()
-    names = {name for entry in agent.tools for name in entry.function_names()}
+    names = {name for entry in agent.tools for name in entry.function_names()} | {tool.name for tool in added}
     for entry in agent.tools:
         try:
             if entry.needs_gate and not armed:
-                raise Withhold("gate_shut", "Nobody chose this agent. Name it, or write in its own thread.")
+                raise Withhold(
+                    "gate_shut", "Nobody chose this agent. Name it, write in its thread, or arm its plan."
+                )
             if entry.needs_gate and not consented:
                 raise Withhold(
                     "needs_consent", f"An owner must first consent, at /v1/agents/{agent.id}/consent."
                 )
             tools = _compile(entry, agent, context)
-            if len(toolkit.tools) + len(tools) > limits.TOOLS:
+            if len(toolkit.tools) + len(tools) + len(added) > limits.TOOLS:
                 raise Withhold("provider_unsupported", f"A model can be offered only {limits.TOOLS} tools.")
             toolkit.tools.extend(
                 tools if entry.function_names() else [_renamed(tool, names) for tool in tools]
@@ -50,6 +55,7 @@ def compile_tools(agent: Agent, context: Context, *, armed: bool, consented: boo
             toolkit.bound.append(entry)
         except Withhold as why:
             toolkit.withheld.append(Withheld(agent=agent.id, tool=entry, reason=why.reason, detail=str(why)))
+    toolkit.tools.extend(added)
     return toolkit
 
 

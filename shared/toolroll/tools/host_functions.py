@@ -36,6 +36,8 @@ class Host:
 
     def read_file(self, id: str) -> str:
         file = files.file(self.context.project, id[:80]).read()
+        if file and self.context.unattended and file.chat != self.bench.chat:
+            file = None  # A customer's turn reaches only the files of their own chat.
         if file and file.size > limits.PLUGIN_INPUT_BYTES:
             raise Failure(
                 "file_too_large", f"A plugin reads files of up to {limits.PLUGIN_INPUT_BYTES:,} bytes."
@@ -45,6 +47,8 @@ class Host:
         return as_text(found[1])
 
     def list_contacts(self) -> list[Json]:
+        if self.context.unattended:
+            return [_plain(self.context.sender)] if self.context.sender else []
         own = (
             held.record
             for held in records.every(CONTACTS, self.context.project)
@@ -60,6 +64,18 @@ class Host:
         # The app's permission is the authority here, not the role of whoever is chatting.
         caller = Caller(self.context.project, self.context.user, "owner", source="plugin")
         given = fields | ({"name": name} if name else {})
+        if self.context.unattended:
+            sender = self.context.sender
+            # Their addresses are what `bind` trusts.
+            if (
+                not sender
+                or id not in (None, sender.id)
+                or any(given.get(f, getattr(sender, f)) != getattr(sender, f) for f in ("email", "phone"))
+            ):
+                raise Failure(
+                    "not_allowed", "In an auto-reply, only the proven sender's name and notes can be saved."
+                )
+            id = sender.id
         try:
             if id:
                 return _plain(verbs.change_record(caller, CONTACTS, str(id)[:80], given))

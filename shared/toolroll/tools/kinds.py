@@ -35,6 +35,7 @@ class Context:
     files: Mapping[str, File] = field(default_factory=dict)
     sender: Contact | None = None  # only ever a proven one
     spoken: bool = False
+    unattended: bool = False
 
 
 class Withhold(Exception):

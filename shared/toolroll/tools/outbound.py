@@ -86,6 +86,12 @@ def fetch(
     raise Failure("redirected", f"The server redirected more than {limits.REDIRECTS} times.")
 
 
+def status_of(request: httpx2.Request, seconds: float) -> int:
+    """Send a request once, follow no redirect, and read no body."""
+    with _send(request, Deadline(seconds)) as response:
+        return response.status_code
+
+
 def _target(request: httpx2.Request, response: httpx2.Response) -> httpx2.URL:
     try:
         return request.url.join(response.headers["location"])

@@ -1,0 +1,6 @@
+"""Plans, the inbox, and people's messages to customers."""
+
+from toolroll.api.app import lambda_handler
+from toolroll.api.plans import router
+
+handler = lambda_handler(router)

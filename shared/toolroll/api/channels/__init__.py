@@ -1,0 +1,1 @@
+"""The routes on which customers' messages arrive. Each channel has a Lambda of its own."""

@@ -1,0 +1,33 @@
+"""The widget's routes."""
+
+from typing import Annotated
+
+from fastapi import Query, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+
+from toolroll.api.channels.public import PlanOf, SourceOf, public_router
+from toolroll.api.feed import EVENT_STREAM, Feed
+from toolroll.channels import widget
+
+router = public_router("widget")
+
+
+@router.post("/v1/channels/widget/{plan}", response_class=StreamingResponse, responses=EVENT_STREAM)
+async def receive_widget_message(
+    to: PlanOf, source: SourceOf, given: widget.VisitorMessage
+) -> StreamingResponse:
+    feed = Feed()
+    await run_in_threadpool(widget.receive, to, given, source, feed.emit)
+    return feed.response()
+
+
+@router.get("/v1/channels/widget/{plan}")
+def list_widget_replies(
+    of: PlanOf,
+    visitor: Annotated[str, Query(max_length=200)],
+    response: Response,
+    after: Annotated[int, Query(ge=0, le=10**9)] = 0,
+) -> widget.Replies:
+    response.headers["Cache-Control"] = "no-store"
+    return widget.replies(of, visitor, after)

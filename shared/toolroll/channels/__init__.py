@@ -1,0 +1,1 @@
+"""Auto-reply: one pipeline (intake, answering, delivery) and five thin adapters."""

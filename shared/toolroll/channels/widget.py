@@ -1,0 +1,121 @@
+"""The widget channel. It is public, so nothing but text ever goes back: no tool, run or cost."""
+
+import json
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Literal
+
+from pydantic import Field
+
+from toolroll.channels import inline, intake
+from toolroll.channels.senders import Sender
+from toolroll.documents import limits
+from toolroll.documents.base import Document, Name, now
+from toolroll.documents.conversation import CustomerText
+from toolroll.documents.deadline import spawn
+from toolroll.documents.events import TextDelta
+from toolroll.documents.plans import Plan
+from toolroll.documents.problems import Problem
+from toolroll.log import logger
+from toolroll.records import signing
+from toolroll.records.desk import ChatGone, Desk
+from toolroll.storage import queue
+from toolroll.storage.chats import ChatStore
+
+_A_PERSON_WILL_ANSWER = ("plan_inactive", "taken_over", "draft")
+_PAGE = 100
+
+
+class VisitorMessage(Document):
+    text: CustomerText
+    visitor: str | None = Field(None, max_length=200, description="The token of an earlier `accepted` event.")
+    identity: str | None = Field(None, max_length=4000, description="A JWT that the site signed.")
+    message_id: Name | None = None
+
+
+class Accepted(Document):
+    type: Literal["accepted"] = "accepted"
+    visitor: str
+    message: str
+
+
+class Completed(Document):
+    type: Literal["completed"] = "completed"
+    visitor: str
+    text: str
+    message: str | None
+
+
+class Shown(Document):
+    id: str
+    role: str
+    text: str
+    at: datetime
+
+
+class Replies(Document):
+    items: list[Shown]
+    after: int
+    more: bool
+
+
+def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Document], None]) -> None:
+    """Raise a Problem, or return, and then `emit` is sure to hear a Completed."""
+    sender = _signed_in(plan, given.identity) if given.identity else Sender(source)
+    # A signed-in visitor is found by who they are, so a token left in a shared browser gives nothing.
+    resumes = signing.chat_of(plan, given.visitor) if given.visitor and not sender.proven else None
+    id = given.message_id and json.dumps([sender.counted_as, given.message_id, given.text])
+    stored = intake.receive(plan, intake.Inbound(id, given.text, sender, resumes))
+    visitor = signing.token_for(plan, stored.chat)
+    emit(
+        Accepted(
+            visitor=visitor,
+            message=ChatStore(plan.owner, stored.chat).messages_from(stored.position, 1)[0].id,
+        )
+    )
+
+    def answer() -> None:
+        text, message, streamed = plan.fallback_text, None, list[str]()
+
+        def stream(delta: str) -> None:
+            streamed.append(delta)
+            emit(TextDelta(text=delta))
+
+        try:
+            result = inline.answer_now(plan, stored, limits.REPLY_SECONDS, stream)
+            if result.answer:
+                text, message = result.answer.text, result.answer.id
+            elif result.reason in _A_PERSON_WILL_ANSWER:
+                text = ""
+        except Exception:
+            logger.exception("A visitor was not answered", chat=stored.chat)
+        if text and not message and not streamed:
+            emit(TextDelta(text=text))
+        emit(Completed(visitor=visitor, text=text, message=message))
+
+    spawn(answer, daemon=False)
+
+
+def replies(plan: Plan, visitor: str, after: int) -> Replies:
+    try:
+        desk = Desk.open(plan.owner, signing.chat_of(plan, visitor) or "none")
+    except ChatGone:
+        raise Problem(404, "This conversation does not exist.", "Start a new one.", field="visitor") from None
+    waiting = desk.state.waiting
+    if waiting and not desk.holder and now() - waiting[-1].at > timedelta(seconds=limits.LEASE_SECONDS):
+        queue.wake(plan.owner, desk.chat.id)  # The request that was answering has died.
+    found = desk.store.messages_from(after + 1, _PAGE) if after < desk.state.transcript.length else []
+    shown = [Shown(**each.model_dump(include=set(Shown.model_fields))) for each in found if not each.draft]
+    return Replies(items=shown, after=after + len(found), more=len(found) == _PAGE)
+
+
+def _signed_in(plan: Plan, identity: str) -> Sender:
+    import jwt  # Most visitors are anonymous.
+
+    try:
+        claims = jwt.decode(identity, signing.secret_of(plan), ["HS256"], options={"require": ["sub", "exp"]})
+    except jwt.InvalidTokenError as error:
+        remedy = "Sign `sub` and `exp` with the plan's `identity_secret`, using HS256."
+        raise Problem(403, f"The identity is not valid: {error}.", remedy, field="identity") from None
+    who, email = f"site:{claims['sub']}", claims.get("email")
+    return Sender(who, True, who, claims["sub"], str(claims.get("name") or ""), str(email) if email else None)

@@ -1,0 +1,155 @@
+"""One change to a customer's chat. It commits whole, and only if nobody else changed the chat first.
+
+That one rule is what keeps an agent from answering after a person has taken over.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeVar
+
+from toolroll.documents import limits
+from toolroll.documents.access import Caller
+from toolroll.documents.base import cut, new_id, now
+from toolroll.documents.collections import CHATS, Chat
+from toolroll.documents.conversation import Conversation, InboxEntry, Outgoing, Waiting
+from toolroll.documents.messages import Message, Unanswered
+from toolroll.documents.plans import PLANS, Plan
+from toolroll.documents.runs import ToolCall
+from toolroll.records import revisions
+from toolroll.storage import conversations, records, table
+from toolroll.storage.chats import ChatStore
+from toolroll.storage.slots import Reading
+from toolroll.storage.table import Write
+
+T = TypeVar("T")
+
+
+class ChatGone(Exception):
+    pass
+
+
+def caller_for(project: str, plan: str) -> Caller:
+    return Caller(project, plan, "owner", source="channel")
+
+
+class Desk:
+    def __init__(self, chat: Chat, state: Conversation, plan: Plan | None, holder: str | None = None) -> None:
+        self.chat, self.state, self.plan, self.holder = chat, state, plan, holder
+        self.store = ChatStore(chat.owner, chat.id)
+        self.writes: list[Write] = []
+        self._read = chat, state
+        self._added: dict[int, Message] = {}
+        self._marks: dict[int, dict[str, Any]] = {}
+
+    @classmethod
+    def open(cls, project: str, chat: str) -> "Desk":
+        store, record = ChatStore(project, chat), records.record(CHATS, project, chat)
+        read = Reading([record, state := conversations.state(store), store.holder])
+        if not (found := read[record]) or not found.plan or not (conversation := read[state]):
+            raise ChatGone
+        return cls(found, conversation, records.record(PLANS, project, found.plan).read(), read[store.holder])
+
+    def set(self, **state: Any) -> None:
+        self.state = self.state.model_copy(update=state)
+
+    def add(self, role: Literal["user", "assistant", "staff"], text: str, **more: Any) -> tuple[int, Message]:
+        message = Message(id=new_id("message"), role=role, text=text, at=now(), **more)
+        position = self.state.transcript.length + 1
+        self._added[position] = message
+        self.set(transcript=self.state.transcript.model_copy(update={"length": position}))
+        self.set(last_text=text[:200], last_at=message.at)
+        return position, message
+
+    def mark(self, position: int, **fields: Any) -> None:
+        if position in self._added:
+            self._added[position] = self._added[position].model_copy(update=fields)
+        else:
+            self._marks.setdefault(position, {}).update(fields)
+
+    def remember(self, question: str, answer: str = "", calls: Sequence[ToolCall] = ()) -> None:
+        """Add a turn to what the model is told."""
+        transcript = self.state.transcript.asked(question).answered(
+            answer, self.plan.agent if self.plan else None, list(calls)
+        )
+        self.set(transcript=transcript.model_copy(update={"length": self.state.transcript.length}))
+
+    def send(self, role: Literal["assistant", "staff"], text: str, **more: Any) -> Message:
+        """A widget or a caller reads the chat itself. Mail and webhooks go by the outbox."""
+        goes_out = bool(self.plan and (self.plan.is_mail or self.plan.webhook))
+        position, message = self.add(role, text, delivery="pending" if goes_out else "sent", **more)
+        if goes_out:
+            self._post(Outgoing(id=message.id, position=position, text=text, role=role, at=message.at))
+        return message
+
+    def resolve(
+        self, messages: list[Waiting], *, run: str | None = None, reason: Unanswered | None = None
+    ) -> None:
+        for message in messages:
+            self.mark(message.position, run=run, not_answered_reason=reason)
+        done = {message.position for message in messages}
+        self.set(waiting=[each for each in self.state.waiting if each.position not in done])
+
+    def leave_unanswered(self, reason: Unanswered, run: str | None = None) -> None:
+        if waiting := self.state.waiting:
+            self.resolve(waiting, run=run, reason=reason)
+            self.remember(question_of(waiting))
+            self.set(attention=reason)
+        self.set(attempt=None)
+
+    def hand_over(self, why: str, detail: str = "") -> None:
+        """The chat is a person's from now on, and `escalate_to` is told so."""
+        self.take_over()
+        self.set(attention=why)
+        if self.plan and self.plan.escalate_to:
+            text = f"{self.chat.name}\nChat: {self.chat.id} ({self.chat.channel})\nWhy: {why}\n\n{detail}"
+            self._post(
+                Outgoing(id=new_id("notice"), position=None, text=cut(text, 4000), role="notice", at=now())
+            )
+
+    def take_over(self) -> None:
+        if self.chat.auto_reply:
+            changes = {"auto_reply": False, "revision": self.chat.revision + 1, "updated_at": now()}
+            self.chat = self.chat.model_copy(update=changes)
+
+    def trace(self, id: str) -> None:
+        if self.chat.contact:
+            self.writes.append(conversations.trace(self.chat.owner, self.chat.contact, id))
+
+    def commit(self, caller: Caller | None = None) -> None:
+        chat, state = self._read
+        if self.state is state and self.chat is chat and not self.writes:
+            return
+        caller = caller or caller_for(chat.owner, str(chat.plan))
+        if not state.version or self.chat is not chat:
+            record = revisions.writes(caller, CHATS, chat if state.version else None, self.chat)
+        else:
+            record = [records.unchanged(CHATS, chat)]
+        self.set(version=state.version + 1)
+        entry = InboxEntry(
+            **self.chat.model_dump(include={"name", "plan", "channel"}),
+            **self.state.model_dump(include={"attention", "last_text", "last_at"}),
+            chat=chat.id,
+            in_progress=bool(self.state.waiting or self.state.outbox),
+        )
+        table.commit(
+            *conversations.save(self.store, self.state, entry),
+            *record,
+            *(self.store.put_message(position, message) for position, message in self._added.items()),
+            *(self.store.mark_message(position, marks) for position, marks in self._marks.items()),
+            *self.writes,
+        )
+
+    def _post(self, outgoing: Outgoing) -> None:
+        self.set(outbox=[*self.state.outbox, outgoing])
+
+
+def at_desk(project: str, chat: str, change: Callable[[Desk], T], caller: Caller | None = None) -> T:
+    def attempt() -> T:
+        result = change(desk := Desk.open(project, chat))
+        desk.commit(caller)
+        return result
+
+    return table.until_it_lands(attempt)
+
+
+def question_of(waiting: list[Waiting]) -> str:
+    return cut("\n\n".join(each.text for each in waiting), limits.HISTORY_BYTES)

@@ -1,0 +1,83 @@
+"""A run while it is going: its meter, its lease and its loop. Whoever starts it stores it."""
+
+from collections.abc import Callable
+
+from toolroll import log
+from toolroll.documents.base import new_id, now
+from toolroll.documents.deadline import Deadline
+from toolroll.documents.events import Emit
+from toolroll.documents.problems import Failure
+from toolroll.documents.runs import Run, RunError
+from toolroll.provider.meter import Meter
+from toolroll.records.runs import INTERRUPTED
+from toolroll.runs import lease, rules
+from toolroll.runs.loop import Loop
+from toolroll.runs.progress import Progress
+from toolroll.runs.setup import Setup
+from toolroll.runs.speaker import first_speaker
+from toolroll.storage import runs, table
+from toolroll.storage.chats import ChatStore, LeaseLost
+
+CRASHED = RunError(code="internal_error", message="Toolroll failed unexpectedly. Its log has the cause.")
+
+
+class Execution:
+    def __init__(self, user: str, setup: Setup, deadline: Deadline, emit: Emit) -> None:
+        speaker, cast, turn = first_speaker(setup), setup.cast, setup.turn
+        run = Run(
+            id=new_id("run"),
+            chat=turn.chat.id,
+            user=user,
+            channel=turn.plan.channel if turn.plan else "api",
+            agent=speaker.agent,
+            model=rules.model_for(turn),
+            armed=any(candidate.armed for candidate in setup.candidates),
+            withheld=[tool for candidate in setup.candidates for tool in candidate.toolkit.withheld],
+            created_at=now(),
+        )
+        self.id, self.chat = run.id, ChatStore(cast.project.id, run.chat)
+        self.meter = Meter(cast.project, user, deadline, run.id, speaker.agent, turn.plan)
+        self.wrote = False
+        self.progress = Progress(run, emit)
+        self.loop = Loop(
+            setup, speaker, turn.question, cast.transcript.turns, self.meter, self.progress, self._checkpoint
+        )
+
+    def converse(self, first: Callable[[], None] | None = None) -> Run:
+        """However it goes, the result is a run that has ended."""
+        run = self.ended(self._try(first))
+        log.logger.info("Run ended", run=run.id, status=run.status, code=run.error and run.error.code)
+        if run.status == "failed":
+            log.count("FailedRuns")
+        return run
+
+    def ended(self, error: RunError | None) -> Run:
+        status = "completed" if not error else "cancelled" if error.code == "cancelled" else "failed"
+        ending = {"status": status, "error": error, "finished_at": now()}
+        return self.progress.as_run(self.meter.usage).model_copy(update=ending)
+
+    def _try(self, first: Callable[[], None] | None) -> RunError | None:
+        try:
+            with lease.kept(self.chat, self.id, self.meter.deadline):
+                try:
+                    if first:
+                        first()
+                    self.loop.run()
+                finally:
+                    self.meter.release_unused()
+        except Failure as failure:
+            return RunError(code=failure.code, message=self.progress.redactor.within(str(failure)))
+        except LeaseLost:
+            return INTERRUPTED
+        except Exception:
+            log.logger.exception("A run crashed", run=self.id)
+            return CRASHED
+        if not (said := self.progress.as_run(self.meter.usage)).output and not said.files:
+            return RunError(code="empty_answer", message="The model ended its turn without an answer.")
+        return None
+
+    def _checkpoint(self) -> None:
+        """Put a write tool's call on record before it is made, so that no crash can hide it."""
+        so_far = self.progress.as_run(self.meter.usage)
+        table.commit(self.chat.renew_lease(self.id), runs.save(self.chat.project, so_far))
+        self.wrote = True

@@ -1,0 +1,33 @@
+"""Sending through SES, which has no idempotency token. So nothing here retries."""
+
+from botocore.exceptions import ClientError, ConnectTimeoutError, EndpointConnectionError
+
+from toolroll.storage.aws import client
+
+INCOMING = "mail"  # the folder of the bucket in which SES leaves what it received
+
+
+class NotSent(Exception):
+    """The mail certainly did not go. Any other exception leaves that unknown."""
+
+    def __init__(self, why: str, *, passing: bool) -> None:
+        super().__init__(why)
+        self.passing = passing
+
+
+def send(project: str, raw: bytes) -> str:
+    """Returns the id that SES puts in the Message-ID."""
+    try:
+        tags = [{"Name": "project", "Value": project}]
+        return str(
+            client("sesv2", attempts=1).send_email(Content={"Raw": {"Data": raw}}, EmailTags=tags)[
+                "MessageId"
+            ]
+        )
+    except (ConnectTimeoutError, EndpointConnectionError) as error:
+        raise NotSent("SES cannot be reached.", passing=True) from error
+    except ClientError as error:
+        status = error.response["ResponseMetadata"]["HTTPStatusCode"]
+        if status >= 500:
+            raise
+        raise NotSent(f"SES refused it: {error.response['Error']['Code']}.", passing=status == 429) from error
