@@ -69,6 +69,7 @@ Globals:
       Variables:
         TOOLROLL_TABLE: !Ref Table
         TOOLROLL_BUCKET: !Ref Bucket
+        TOOLROLL_BUCKET_ORIGIN: !Sub https://${Bucket.RegionalDomainName}
         TOOLROLL_QUEUE: !Ref Replies
         TOOLROLL_MAIL_DOMAIN: !Ref MailDomain
         TOOLROLL_PARAMETERS: !Sub /toolroll/${AWS::StackName}
@@ -1529,6 +1530,7 @@ Resources:
         ListProjects: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/projects}}
         GetProject: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/projects/{id}"}}
         UpdateProject: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: "/v1/projects/{id}"}}
+        Me: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/me}}
         CreateKey: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/keys}}
         ListKeys: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/keys}}
         RevokeKey: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/keys/{id}"}}
@@ -1566,6 +1568,9 @@ Resources:
         Health: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /health}}
         Models: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/models}}
         Widget: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /widget.js}}
+        Console: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /console}}
+        ConsoleFile: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/console/{name}"}}
+        AgentSchema: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /schemas/agent.json}}
         OpenApi: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /openapi.json}}
 
   # E-mail. SES stores each mail in the bucket, then calls the function.

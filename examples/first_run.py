@@ -122,7 +122,8 @@ def main(port: int, data: Path) -> None:
             ask(api, store(api, stock_desk), stock_desk["suggestions"][0])
         body = json.dumps({"input": "What is the status of order 1043?", "agents": [id]})
         click.echo(
-            f"\nThe server is still up at {url}. In another terminal, try:\n\n"
+            f"\nThe server is still up at {url}. This link signs in to its console:\n\n"
+            f"{url}/console#key={credentials['api_key']}\n\nOr, in another terminal, try:\n\n"
             f"curl {url}/v1/runs -H 'Authorization: {authorization}' "
             f"-H 'Content-Type: application/json' -d {shlex.quote(body)}\n"
         )

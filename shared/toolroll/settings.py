@@ -16,6 +16,7 @@ class Settings(BaseModel):
     # The deployment sets these.
     table: str = Field("", alias="TOOLROLL_TABLE")
     bucket: str = Field("", alias="TOOLROLL_BUCKET")
+    bucket_origin: str = Field("", alias="TOOLROLL_BUCKET_ORIGIN")
     parameters: str = Field("", alias="TOOLROLL_PARAMETERS")
     creation: str = Field("", alias="TOOLROLL_CREATION")
     queue: str = Field("", alias="TOOLROLL_QUEUE")

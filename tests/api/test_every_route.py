@@ -18,7 +18,15 @@ OPERATIONS = {
     for path, methods in document()["paths"].items()
     for method, operation in methods.items()
 }
-PUBLIC = {"get_health", "list_models", "get_openapi", "get_widget"}
+PUBLIC = {
+    "get_health",
+    "list_models",
+    "get_openapi",
+    "get_widget",
+    "get_agent_schema",
+    "get_console",
+    "get_console_file",
+}
 FOR_CUSTOMERS = re.compile(r"/channels/(widget|form)/")  # tests/channels has these
 MEMBERS_WRITE = {
     "create_chat",
@@ -62,7 +70,7 @@ def send(client, name, victim):
         id=ids.get(kind),
         plan=ids["plans"],
         project=victim["friend"],
-        name="vault" if kind == "secrets" else "configuring",
+        name={"secrets": "vault", "agents": "configuring"}.get(kind, "widget.js"),
     )
     values = {
         "name": "Changed", "code": "", "size": 1, "user": "thief", "value": "v", "hosts": ["a.example"],

@@ -1,14 +1,12 @@
 """The routes that describe the deployment itself. They hold no project's data, and need no key."""
 
 from datetime import date
-from importlib.resources import files
 from typing import Any
-
-from fastapi import Response
 
 from toolroll.api.app import new_router
 from toolroll.documents.base import Document, Money, now
 from toolroll.documents.catalog import Kind, catalog
+from toolroll.documents.collections import AgentFields
 from toolroll.documents.paging import Page
 
 router = new_router("about")
@@ -49,10 +47,10 @@ def list_models() -> Page[ModelListing]:
     return Page(items=listings)
 
 
-@router.get("/widget.js", response_class=Response)
-def get_widget() -> Response:
-    script = files("toolroll").joinpath("console/widget.js").read_bytes()
-    return Response(script, media_type="text/javascript", headers={"Cache-Control": "public, max-age=3600"})
+@router.get("/schemas/agent.json")
+def get_agent_schema() -> dict[str, Any]:
+    """For editors."""
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | AgentFields.model_json_schema()
 
 
 @router.get("/openapi.json")

@@ -7,6 +7,7 @@ from toolroll.api.requests import AdminReceipt, CallerOf, PagingOf, PathId, Rece
 from toolroll.documents.access import (
     ApiKey,
     KeyInput,
+    Me,
     NewKey,
     NewProject,
     Project,
@@ -38,6 +39,12 @@ def get_project(id: PathId) -> Project:
 @router.patch("/v1/projects/{id}", dependencies=_admin)
 def update_project(id: PathId, change: ProjectChange) -> Project:
     return access.change_project(id, change)
+
+
+@router.get("/v1/me")
+def get_me(caller: CallerOf) -> Me:
+    """Whose key this is."""
+    return access.get_me(caller)
 
 
 @router.post("/v1/keys", status_code=201)

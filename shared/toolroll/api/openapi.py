@@ -8,6 +8,7 @@ from toolroll.api import (
     access,
     activity,
     collections,
+    console,
     files,
     marketplace,
     plans,
@@ -37,7 +38,20 @@ def document() -> dict[str, Any]:
     )
     routers = [
         module.router
-        for module in (runs, activity, files, marketplace, plans, chat, widget, form, secrets, access, about)
+        for module in (
+            runs,
+            activity,
+            files,
+            marketplace,
+            plans,
+            chat,
+            widget,
+            form,
+            secrets,
+            access,
+            about,
+            console,
+        )
     ]
     openapi = application(verbs, collections.messages(), collections.steps(), *routers).openapi()
     schemas = openapi["components"]["schemas"]

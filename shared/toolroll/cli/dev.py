@@ -44,7 +44,8 @@ def _serve(port: int, data: Path) -> None:
 
         click.echo(f"{server.NOTICE}\n")
         starter = server.start()
-    stack.start()
+    key = stack.start()["api_key"]
     click.echo(f"Toolroll is at {stack.url}, with its keys in {data / 'credentials.json'}. Ctrl-C stops it.")
+    click.echo(f"Console: {stack.url}/console#key={key}")
     stack.serve()
     del starter

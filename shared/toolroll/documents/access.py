@@ -71,6 +71,13 @@ class NewKey(ApiKey):
     api_key: str | None = Field(description="Shown once: null when a request is replayed.")
 
 
+class Me(Document):
+    user: str
+    role: Role
+    agents: list[str] | None
+    project: Project
+
+
 @dataclass(frozen=True)
 class Caller:
     project: str

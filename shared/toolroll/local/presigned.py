@@ -24,6 +24,10 @@ _SIGNED = {
     "X-Amz-SignedHeaders",
     "X-Amz-Signature",
 }
+_HEADERS = {
+    "X-Content-Type-Options": "nosniff",
+    "Access-Control-Allow-Origin": "*",
+}  # as the bucket's CORS rule
 
 
 class Presigned:
@@ -33,6 +37,11 @@ class Presigned:
         self._used: set[str] = set()
 
     async def answer(self, request: Request) -> Response:
+        if request.method == "OPTIONS":
+            return Response(
+                headers=_HEADERS
+                | {"Access-Control-Allow-Methods": "GET, PUT", "Access-Control-Allow-Headers": "*"}
+            )
         query, key = request.query_params, request.url.path.removeprefix(self.prefix)
         signed = all(len(query.getlist(name)) == 1 and query[name] for name in _SIGNED)
         if not signed or query["X-Amz-Algorithm"] != "AWS4-HMAC-SHA256":
@@ -47,7 +56,7 @@ class Presigned:
         if uploading and reply.status == 200:
             self._used.add(key)
             await asyncio.wrap_future(self.announce(key))
-        return Response(reply.body, reply.status, reply.headers | {"X-Content-Type-Options": "nosniff"})
+        return Response(reply.body, reply.status, reply.headers | _HEADERS)
 
     def announce(self, key: str) -> Future[Any]:
         return self._lambdas.invoke(template.listener_of("aws.s3"), {"detail": {"object": {"key": key}}})

@@ -8,6 +8,7 @@ from toolroll.documents.access import (
     ApiKey,
     Caller,
     KeyInput,
+    Me,
     NewKey,
     NewProject,
     Project,
@@ -67,6 +68,11 @@ def get_project(id: str) -> Project:
     if project := access.project(id).read():
         return project
     raise Problem(404, "There is no such project.", "Check the id against GET /v1/projects.")
+
+
+def get_me(caller: Caller) -> Me:
+    agents = None if caller.agents is None else sorted(caller.agents)
+    return Me(user=caller.user, role=caller.role, agents=agents, project=get_project(caller.project))
 
 
 def list_projects(paging: Paging) -> Page[Project]:

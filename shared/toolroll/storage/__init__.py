@@ -1,1 +1,1 @@
-"""The only code that knows DynamoDB, S3, the state machine and the parameter store."""
+"""The only code that knows DynamoDB, S3, the queue, SES, the state machine and the parameter store."""

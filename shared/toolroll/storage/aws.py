@@ -20,7 +20,7 @@ def client(service: str, attempts: int = 5) -> Any:
         parameter_validation=False,  # The service validates anyway.
         signature_version="s3v4" if service == "s3" else "v4",
         # A URL signed for the global endpoint is redirected for a new bucket's first day.
-        s3={"us_east_1_regional_endpoint": "regional"},
+        s3={"us_east_1_regional_endpoint": "regional", "addressing_style": "virtual"},
     )
     with _making:
         return boto3.client(service, config=config)  # type: ignore[call-overload]
