@@ -713,12 +713,150 @@ Resources:
             Path: /v1/runs
             ResponseTransferMode: RESPONSE_STREAM
             TimeoutInMillis: 900000
+        Provider:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: GET
+            Path: /v1/provider
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
         Preview:
           Type: Api
           Properties:
             RestApiId: !Ref Api
             Method: POST
             Path: /v1/runs/preview
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+
+  DoorsFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/doors
+      Handler: run.sh
+      Timeout: 900
+      EphemeralStorage: {Size: 2048}
+      Layers:
+        - !Ref AgentLayer
+        - !Ref SandboxLayer
+        - !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${WebAdapterLayer}
+      Environment:
+        Variables:
+          AWS_LAMBDA_EXEC_WRAPPER: /opt/bootstrap
+          AWS_LWA_INVOKE_MODE: response_stream
+          AWS_LWA_READINESS_CHECK_PROTOCOL: tcp
+          PORT: "8080"
+      Policies:
+        - !Ref Authenticate
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "contacts#*", "files#*", "ledger#*"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "files#*", "projects", "secrets#*"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["agents#*", "contacts#*", "spend#*"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["chats#*", "contacts#*", "files#*", "history#*", "ledger#*", "messages#*",
+                     "runs#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys:
+                    ["addresses#*", "contacts#*", "messages#*", "spend#*", "totals#*"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["messages#*"]
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/uploads/*"
+            - Effect: Allow
+              Action: [s3:PutObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+                - !Sub "${Bucket.Arn}/runs/*"
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
+            - Effect: Allow
+              Action: [ssm:GetParameter]
+              Resource:
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/openai-api-key"
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/secrets-key"
+      Events:
+        Models:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: GET
+            Path: /openai/v1/models
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+        Completions:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: POST
+            Path: /openai/v1/chat/completions
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 900000
+        Mcp:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: POST
+            Path: /mcp
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 900000
+        McpAgent:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: POST
+            Path: /mcp/{agent}
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 900000
+        McpListen:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: GET
+            Path: /mcp
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+        McpAgentListen:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: GET
+            Path: /mcp/{agent}
             ResponseTransferMode: RESPONSE_STREAM
             TimeoutInMillis: 29000
 

@@ -35,8 +35,11 @@ MEMBERS_WRITE = {
     "preview_run",
     "post_message",
     "receive_chat_message",
+    "create_chat_completion",
+    "serve_mcp",
+    "serve_mcp_agent",
 }
-MEMBERS_DO_NOT_READ = re.compile(r"keys|secret|projects|shares")
+MEMBERS_DO_NOT_READ = re.compile(r"keys|secret|projects|shares|provider")
 
 
 @pytest.fixture(scope="module")
@@ -69,15 +72,19 @@ def send(client, name, victim):
     path = path.format(
         id=ids.get(kind),
         plan=ids["plans"],
+        agent=ids["agents"],
         project=victim["friend"],
         name={"secrets": "vault", "agents": "configuring"}.get(kind, "widget.js"),
     )
     values = {
         "name": "Changed", "code": "", "size": 1, "user": "thief", "value": "v", "hosts": ["a.example"],
         "project": victim["friend"], "revision": 1, "digest": "d", "input": "Hi",
+        "messages": [{"role": "user", "content": "Hi"}],
         "channel": "chat", "text": "Hi", "contact": "c", "message_id": "m", "plan": ids["plans"],
         "agent": ids["agents"], "chat": ids["chats"],
     }  # fmt: skip
+    if "openai" in path:
+        values["model"] = ids["agents"]
     if "requestBody" not in operation:
         return client.request(method, path)
     reference = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"]
@@ -114,7 +121,7 @@ def test_a_route_reveals_and_changes_nothing_that_it_should_not(
     if name not in MEMBERS_WRITE:
         member = send(connect(victim["member"]), name, victim)
         if method == "GET" and not MEMBERS_DO_NOT_READ.search(path):
-            assert member.status_code in (200, 302, 404)
+            assert member.status_code in (200, 302, 404, 405)
         else:
             assert (member.status_code, CANARY in member.text) in [(403, False), (404, False)]
     assert stored(stack, project) == before

@@ -43,6 +43,16 @@ def test_a_visitor_token_resumes_one_chat_of_one_plan_and_fetches_later_replies(
         assert said_in(provider.requests[-1]) == [("user", "Third")]
 
 
+@pytest.mark.parametrize(("message_id", "chats"), [("5f0c2e1a-8a53-4c6e-9d55-0d6f4b1f7a21", 1), ("1", 2)])
+def test_a_repeat_is_one_message_but_a_guessable_id_opens_nobodys_chat(
+    api, customers, provider, message_id, chats
+):
+    provider.always = lambda _: say("Hi")
+    plan = customers.plan("widget")
+    assert [customers.widget(plan, message_id=message_id)[-1]["text"] for _ in "12"] == ["Hi", "Hi"]
+    assert len(api.all("chats")) == len(provider.requests) == chats
+
+
 def test_a_visitor_never_sees_a_draft(customers, provider):
     provider.will(say("Unapproved."))
     events = customers.widget(plan := customers.plan("widget", mode="draft"))

@@ -1,14 +1,17 @@
 import gzip
 import html
 import re
+import time
 from contextlib import ExitStack
 
+import jwt
 import pytest
 from playwright.sync_api import expect
 
 from tests.rig.browser import chromium
 from tests.rig.client import ok
 from tests.rig.provider import held, say
+from toolroll.documents import limits
 
 GREETING = "Hello! How can we help?"
 CHANNEL = re.compile("/v1/channels/widget/")
@@ -130,6 +133,36 @@ def test_the_conversation_survives_a_reload(visit, provider, api):
     visitor.is_answered("By post.")
     visitor.sees("When?", "Today.", "How?", "By post.")
     assert len(api.all("chats")) == 1
+
+
+def test_each_signed_in_person_has_a_conversation_of_their_own(visit, provider, api, shop, stack):
+    provider.will(say("Today."))
+    visitor = visit()
+    plan = api.create("plans", channel="widget", agent=api.agent(), active=True, origins=[shop.url])
+
+    def sign_in(subject, seconds):
+        identity = jwt.encode({"sub": subject, "exp": int(time.time()) + seconds}, plan["identity_secret"])
+        tag = f'<script src="{stack.url}/widget.js" data-plan="{plan["id"]}" data-identity="{identity}">'
+        shop.on("/", f"<!doctype html>{tag}</script>", content_type="text/html")
+        visitor.page.reload()
+
+    sign_in("customer-1", 600)
+    visitor.write("When?")
+    visitor.is_answered("Today.")
+    sign_in("customer-1", 700)
+    visitor.sees("When?", "Today.")
+    sign_in("customer-2", 600)
+    provider.will(say("By post."))
+    visitor.write("How?")
+    visitor.is_answered("By post.")
+    visitor.sees("How?", "By post.")
+
+    # On a new device the history arrives after the first message, and belongs above it.
+    visitor.page.evaluate("localStorage.clear()")
+    sign_in("customer-1", 800)
+    provider.will(say("Yes."))
+    visitor.write("Still?")
+    visitor.sees("When?", "Today.", "Still?", "Yes.")
 
 
 def test_it_works_with_storage_blocked(visit, provider, api):
@@ -287,23 +320,25 @@ def test_text_is_readable_on_any_color(visit, color, ink):
     expect(visit(data={"color": color}).launcher).to_have_css("color", f"rgb({ink}, {ink}, {ink})")
 
 
-def test_a_visitor_who_floods_is_told(visit, provider):
+def test_a_visitor_who_floods_is_told(visit, provider, monkeypatch):
     provider.always = lambda _: say(f"Answer {len(provider.requests)}.")
     visitor = visit(plan={"max_per_sender": 2, "fallback_text": "Please write to us by e-mail."})
     for number in (1, 2):
         visitor.write("Hello?")
         visitor.is_answered(f"Answer {number}.")
     visitor.write("Hello?")
+    visitor.is_answered("Please write to us by e-mail.")
     expect(visitor.bubbles.last).to_have_text("Please write to us by e-mail.")
     assert len(provider.requests) == 2
-
-
-def test_a_429_shows_its_detail(visit):
-    visitor = visit()
-    problem = {"status": 429, "detail": "Too many messages."}
-    visitor.page.route(CHANNEL, lambda route: route.fulfill(status=429, json=problem))
+    monkeypatch.setattr(limits, "INTAKE_PAST_SENDER_CAP", 1)
     visitor.write("Hello?")
-    expect(visitor.page.locator(".failure")).to_have_text("Too many messages. Try again")
+    expect(visitor.page.locator(".failure")).to_have_text("Please write to us by e-mail. Try again")
+
+
+def test_an_identity_that_is_refused_asks_for_a_reload(visit):
+    visitor = visit(data={"identity": "no-longer-valid"})
+    visitor.write("Hello?")
+    expect(visitor.page.locator(".failure")).to_contain_text("Please reload the page.")
 
 
 def test_a_message_over_the_limit_stays_in_the_input(visit, provider):

@@ -66,7 +66,7 @@ def test_every_role_is_confined_to_named_actions_and_kinds_of_data():
         }
 
     assert who("dynamodb:PutItem", "credential#*") == {"Access"}
-    assert who("ssm:GetParameter", "secrets-key") == {"Run", "Widget", "Phone", "Reply", "Secrets"}
+    assert who("ssm:GetParameter", "secrets-key") == {"Run", "Doors", "Widget", "Phone", "Reply", "Secrets"}
     assert who("dynamodb:DeleteItem", "ledger#*") == who("dynamodb:UpdateItem", "ledger#*") == set()
 
 

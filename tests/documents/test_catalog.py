@@ -75,3 +75,8 @@ def test_an_agent_still_opens_after_an_operator_drops_its_code(api, configure, t
     assert api.read(f"agents/{agent}")["model"] == "gpt-4"
     assert "gpt-4" in refused(api.post("/v1/runs", json={"input": "Hi", "chat": thread}), 409)["detail"]
     assert api.create("agents", model="big")["model"] == "big"
+
+
+def test_the_catalog_can_be_held_against_what_the_provider_serves(api, provider):
+    provider.media.served.remove("gpt-5.6-sol")
+    assert [each["code"] for each in api.all("provider") if not each["served"]] == ["gpt-5"]

@@ -10,6 +10,8 @@ from websockets.frames import Opcode
 from websockets.server import ServerProtocol
 
 from tests.rig.shapes import faults
+from toolroll.documents.base import now
+from toolroll.documents.catalog import catalog
 
 PICTURE = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkqP9fDwADhgHAqKj3DAAAAABJRU5ErkJggg=="
@@ -37,7 +39,7 @@ class Media:
     def reset(self):
         self.images, self.transcriptions, self.lent, self.made = [], [], [], {}
         self.heard = {"text": "Where is my order?", "usage": {"type": "duration", "seconds": 2.5}}
-        self.refusal = None
+        self.refusal, self.served = None, [model.sends(now().date()) for model in catalog().models]
 
     def answer(self, received, exchange):
         path = received.path.removeprefix("/v1/")
@@ -53,6 +55,8 @@ class Media:
         if path == "audio/transcriptions":
             self.transcriptions.append(form_of(received))
             return exchange.reply(self.heard)
+        if path == "models":
+            return exchange.reply({"data": [{"id": id} for id in self.served]})
         if path == "files":
             self.lent.append(form_of(received))
             return exchange.reply({"id": f"file-{len(self.lent)}"})

@@ -1,4 +1,4 @@
-"""Serving the console's static files. It is a client of the API like any other, and has no rules of its own."""
+"""Serving the console's static files. It is a client of the API like any other."""
 
 from importlib.resources import files
 

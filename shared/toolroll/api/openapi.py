@@ -28,6 +28,7 @@ from toolroll.api.collections import (
     replacing,
     restoring,
 )
+from toolroll.api.doors import completions, mcp
 from toolroll.api.sharing import sharing
 
 
@@ -51,6 +52,8 @@ def document() -> dict[str, Any]:
             access,
             about,
             console,
+            completions,
+            mcp,
         )
     ]
     openapi = application(verbs, collections.messages(), collections.steps(), *routers).openapi()

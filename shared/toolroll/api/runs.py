@@ -6,7 +6,9 @@ from fastapi.responses import StreamingResponse
 from toolroll.api.app import new_router
 from toolroll.api.feed import EVENT_STREAM, Feed
 from toolroll.api.requests import CallerOf, ReceiptOf
+from toolroll.documents.paging import Page
 from toolroll.documents.runs import Preview, PreviewInput, Run, RunRequest
+from toolroll.records import provider
 from toolroll.runs import turn
 
 router = new_router("runs")
@@ -24,3 +26,9 @@ async def create_run(caller: CallerOf, request: RunRequest, receipt: ReceiptOf) 
 def preview_run(caller: CallerOf, request: PreviewInput) -> Preview:
     """What this request would bind and withhold. It calls no model and stores nothing."""
     return turn.preview_run(caller, request)
+
+
+@router.get("/v1/provider")
+def check_provider(caller: CallerOf) -> Page[provider.Served]:
+    """Whether the provider lists the id that each catalog code sends today."""
+    return provider.check_provider(caller)

@@ -64,7 +64,9 @@ def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Docu
     sender = _signed_in(plan, given.identity) if given.identity else Sender(source)
     # A signed-in visitor is found by who they are, so a token left in a shared browser gives nothing.
     resumes = signing.chat_of(plan, given.visitor) if given.visitor and not sender.proven else None
-    id = given.message_id and json.dumps([sender.counted_as, given.message_id, given.text])
+    # A repeat is answered with its chat's token, so an id that two strangers might share must not match.
+    scope = "" if len(given.message_id or "") >= 20 else resumes or sender.thread
+    id = json.dumps([scope, given.message_id, given.text]) if given.message_id and scope is not None else None
     stored = intake.receive(plan, intake.Inbound(id, given.text, sender, resumes))
     visitor = signing.token_for(plan, stored.chat)
     emit(

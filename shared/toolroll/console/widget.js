@@ -35,7 +35,8 @@
     * { box-sizing: border-box; }
     [hidden] { display: none !important; }
     .widget {
-      --surface: #fff; --raised: #f1f2f5; --line: #dfe2e8; --ink: #191c22; --muted: #5d6472; --danger: #b42318;
+      --surface: #fff; --raised: #f1f2f5; --line: #dfe2e8; --ink: #191c22; --muted: #5d6472;
+      --danger: #b42318;
       --edge: inset 0 0 0 1px #80808038;
       position: fixed; z-index: 2147483647;
       inset: auto max(20px, env(safe-area-inset-right)) max(20px, env(safe-area-inset-bottom)) auto;
@@ -57,8 +58,12 @@
     button { padding: 0; border: 0; background: none; color: inherit; font: inherit; cursor: pointer; }
     :focus-visible { outline: 2px solid var(--ink); outline-offset: 2px; }
     .round { display: grid; place-items: center; flex: none; width: 36px; height: 36px; border-radius: 50%; }
-    .launcher, .send, .user .bubble { background: var(--accent); color: var(--on-accent); box-shadow: var(--edge); }
-    .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); user-select: none; }
+    .launcher, .send, .user .bubble {
+      background: var(--accent); color: var(--on-accent); box-shadow: var(--edge);
+    }
+    .unseen {
+      position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); user-select: none;
+    }
 
     .launcher { position: relative; width: 56px; height: 56px; box-shadow: var(--edge), 0 4px 16px #0003; }
     .launcher:focus-visible { box-shadow: 0 0 0 6px var(--surface); }
@@ -81,9 +86,14 @@
       display: flex; align-items: center; gap: 11px; padding: 13px 12px 13px 16px;
       border-bottom: 1px solid var(--line);
     }
-    .mark { width: 32px; height: 32px; background: var(--accent); color: var(--on-accent); box-shadow: var(--edge); }
+    .mark {
+      width: 32px; height: 32px; background: var(--accent); color: var(--on-accent); box-shadow: var(--edge);
+    }
     .mark svg { width: 17px; height: 17px; }
-    h2 { flex: 1; margin: 0; font-size: 16px; font-weight: 600; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+    h2 {
+      flex: 1; margin: 0; font-size: 16px; font-weight: 600; overflow: hidden; white-space: nowrap;
+      text-overflow: ellipsis;
+    }
     .close { color: var(--muted); }
     .close:hover { background: var(--raised); }
 
@@ -107,7 +117,9 @@
     .staff + .staff .speaker { display: none; }
     .failure, .limit { color: var(--danger); }
     .failure { max-width: 86%; padding: 0 4px; text-align: end; overflow-wrap: anywhere; }
-    .retry { padding: 4px 0 4px 6px; font-weight: 600; text-decoration: underline; text-underline-offset: 2px; }
+    .retry {
+      padding: 4px 0 4px 6px; font-weight: 600; text-decoration: underline; text-underline-offset: 2px;
+    }
     .typing { order: 1; }
     .typing .bubble { display: flex; gap: 4px; padding: 17px 15px; }
     .dot { width: 6px; height: 6px; border-radius: 50%; background: var(--muted); }
@@ -126,7 +138,9 @@
     }
     textarea:focus-visible { outline: 0; }
     textarea::placeholder { color: var(--muted); opacity: 1; }
-    .send[aria-disabled="true"] { background: var(--raised); color: var(--muted); box-shadow: none; cursor: default; }
+    .send[aria-disabled="true"] {
+      background: var(--raised); color: var(--muted); box-shadow: none; cursor: default;
+    }
 
     @media ${PHONE} {
       .panel {
@@ -196,7 +210,8 @@
   }
 
   function icon(name) {
-    const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+    const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+    const path = document.createElementNS(svg.namespaceURI, "path");
     svg.setAttribute("viewBox", "0 0 24 24");
     svg.setAttribute("aria-hidden", "true");
     svg.classList.add(`icon-${name}`);
@@ -207,7 +222,8 @@
 
   /** Text nodes, with a link for each http(s) address. A link always shows where it leads. */
   function linked(text) {
-    return text.split(/\b(https?:\/\/[^\s<>"`\p{Cf}\u3000-\u303f\uff00-\uff20]+)/iu).flatMap((part, index) => {
+    const address = /\b(https?:\/\/[^\s<>"`\p{Cf}\u3000-\u303f\uff00-\uff20]+)/iu;
+    return text.split(address).flatMap((part, index) => {
       if (index % 2 === 0) return part;
       // Punctuation at the end belongs to the sentence, unless it closes a bracket of the address.
       const trailing = part.includes("(") ? /[.,;:!?'*\]\u2019\u201d]/ : /[.,;:!?'*\])\u2019\u201d]/;
@@ -227,7 +243,8 @@
     }
     // Browsers that resist fingerprinting add noise to pixels, so read one only when there is no hex form.
     const hex = /^#(..)(..)(..)$/.exec(canvas.fillStyle)?.slice(1);
-    const rgb = hex?.map((pair) => parseInt(pair, 16)) ?? [...canvas.getImageData(0, 0, 1, 1).data].slice(0, 3);
+    const pixel = () => canvas.getImageData(0, 0, 1, 1).data.slice(0, 3);
+    const rgb = hex?.map((pair) => parseInt(pair, 16)) ?? [...pixel()];
     const [r, g, b] = rgb.map((c) => (c <= 10 ? c / 3294.6 : ((c / 255 + 0.055) / 1.055) ** 2.4));
     const light = 0.2126 * r + 0.7152 * g + 0.0722 * b > 0.179;
     return `.widget { --accent: rgb(${rgb}); --on-accent: ${light ? "#000" : "#fff"}; }`;
@@ -342,7 +359,7 @@
 
   function send(entry) {
     // Unlike randomUUID, this also exists on plain http pages.
-    entry.messageId ??= [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
+    entry.messageId ??= [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36).padStart(7, "0")).join("-");
     clearFailure(entry);
     const exchange = { entry, answer: null };
     exchanges.add(exchange);
@@ -384,7 +401,8 @@
   function complete({ answer }, { text, message }) {
     if (!text || (message && stored(message))) return;
     // Quick messages that hit one cap would otherwise each repeat its notice.
-    if (!message && entries.at(-1).role === "notice" && entries.at(-1).text === text) return;
+    const last = entries.findLast((entry) => entry.id || entry.role !== "assistant");
+    if (!message && last.role === "notice" && last.text === text) return;
     const place = entries.includes(answer) ? answer : undefined;
     announceReply(add({ id: message, role: message ? "assistant" : "notice", text }, place));
   }
@@ -407,10 +425,11 @@
         signal: connection.signal,
       });
       if (!response.ok) {
-        const { detail, remedy = "" } = await response.json();
+        const { detail, field, remedy = "" } = await response.json();
         if (response.status === 429 && detail) throw new Refusal(detail);
         // Any other refusal is for the site's developer to fix.
         console.warn(`Toolroll: ${detail} ${remedy}`);
+        if (field === "identity") throw new Refusal("Your session has expired. Please reload the page.");
         return;
       }
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -429,7 +448,8 @@
   function fail(entry, reason) {
     const retry = element("button", { class: "retry" }, "Try again");
     retry.addEventListener("click", () => send(entry));
-    entry.failure = element("div", { class: "failure" }, element("span", { dir: "auto" }, reason), " ", retry);
+    const explanation = element("span", { dir: "auto" }, reason);
+    entry.failure = element("div", { class: "failure" }, explanation, " ", retry);
     entry.row.append(entry.failure);
     announce(reason);
   }
@@ -538,7 +558,8 @@
   function reviewDraft() {
     const text = input.value.trim();
     const tooLong = [...text].length > MAX_CHARACTERS;
-    const warning = tooLong ? `Please shorten this to ${MAX_CHARACTERS.toLocaleString("en")} characters.` : "";
+    const most = MAX_CHARACTERS.toLocaleString("en");
+    const warning = tooLong ? `Please shorten this to ${most} characters.` : "";
     if (limit.textContent !== warning) limit.textContent = warning;
     input.setAttribute("aria-invalid", tooLong);
     sender.setAttribute("aria-disabled", !text || tooLong);

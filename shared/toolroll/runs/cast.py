@@ -70,7 +70,7 @@ def cast_for(caller: Caller, request: PreviewRequest, receipt: Receipt | None) -
     turn = Turn(chat, None, thread_of, named, suggested_by, request.model, question, request.agent_mode)
     considered = {each.id: held[each.id] for each in turn.chosen}
     if request.agent_mode and not agent_ids:
-        considered |= {id: each for id, each in _every_agent(caller).items() if id not in considered}
+        considered |= {id: each for id, each in every_agent(caller).items() if id not in considered}
     return Cast(
         project=read.require(project),
         turn=turn,
@@ -126,7 +126,7 @@ def _thread_agent(caller: Caller, id: str, already_read: Held[Agent] | None) -> 
     raise Problem(410, "This is the thread of an agent that is gone.", remedy, field="chat")
 
 
-def _every_agent(caller: Caller) -> dict[str, Held[Agent]]:
+def every_agent(caller: Caller) -> dict[str, Held[Agent]]:
     usable = (
         (held.record.id, held)
         for held in records.every(AGENTS, caller.project)

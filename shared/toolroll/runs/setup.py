@@ -72,7 +72,7 @@ def set_up(caller: Caller, cast: Cast) -> Setup:
     supplies = Supplies(caller.project, [agent for agent, _ in agents])
     read = Reading([profile, *supplies.slots])
     profiles = records.follow(PROFILES, [read[profile]]).values()
-    turn = replace(cast.turn, profile=next((held.record for held in profiles), None))
+    turn = replace(cast.turn, profile=next((held.record for held in profiles), cast.turn.profile))
     context = supplies.context(read, caller.user, spoken=catalog().speaks(rules.model_for(turn)))
     context = replace(context, sender=cast.sender, unattended=bool(turn.plan))
     candidates = [_candidate(agent, pointer, turn, context) for agent, pointer in agents]

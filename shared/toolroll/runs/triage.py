@@ -16,10 +16,14 @@ INSTRUCTIONS = (
 
 
 def transfer_names(agents: Sequence[Agent]) -> list[str]:
+    return function_names("transfer_", agents)
+
+
+def function_names(prefix: str, agents: Sequence[Agent]) -> list[str]:
     names: list[str] = []
     for agent in agents:
         stem = re.sub(r"[^A-Za-z0-9_-]+", "_", anyascii(agent.name)).strip("_") or "agent"
-        names.append(unique_name(f"transfer_{stem}", names))
+        names.append(unique_name(prefix + stem, names))
     return names
 
 

@@ -1,0 +1,6 @@
+"""The OpenAI-compatible endpoint and the MCP server, served through run.sh so that they can stream."""
+
+from toolroll.api.app import application
+from toolroll.api.doors import completions, mcp
+
+app = application(completions.router, mcp.router)

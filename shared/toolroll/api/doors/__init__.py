@@ -1,0 +1,1 @@
+"""Toolroll in other protocols, for clients that already speak them."""

@@ -1,0 +1,24 @@
+"""Holding the catalog against what the provider really serves."""
+
+from toolroll.documents.access import Caller
+from toolroll.documents.base import Document, now
+from toolroll.documents.catalog import catalog
+from toolroll.documents.paging import Page
+from toolroll.documents.problems import Failure, Problem
+from toolroll.provider.client import served_ids
+
+
+class Served(Document):
+    code: str
+    provider_id: str
+    served: bool
+
+
+def check_provider(caller: Caller) -> Page[Served]:
+    caller.require_owner("check the provider")
+    try:
+        served = served_ids()
+    except Failure as failure:
+        raise Problem(502, str(failure), "Check the provider's key and address.") from None
+    sent = {model.code: model.sends(now().date()) for model in catalog().models}
+    return Page(items=[Served(code=code, provider_id=id, served=id in served) for code, id in sent.items()])
