@@ -5,7 +5,7 @@ BIN := .venv/bin
 export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: run test lint bench lock build
+.PHONY: run test lint bench endure lock build deploy
 
 run: .venv/installed  ## Start the stack, run the example agents, and leave the server up.
 	@$(BIN)/python examples/first_run.py --port $(PORT)
@@ -19,9 +19,15 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
-bench: .venv/installed  ## The figures in docs/performance.md.
+bench: .venv/installed .venv-agno/installed  ## The figures in docs/performance.md.
+	$(BIN)/python -m benchmarks.turn .venv-agno/bin/python
+	$(BIN)/python -m benchmarks.imports
+	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.table
 	$(BIN)/python -m benchmarks.file_search
+
+endure: .venv/installed  ## Kills under load, storage faults at random, and a fuzzer over the whole API.
+	$(BIN)/pytest tests/endurance
 
 build: .venv-sam/installed  ## Check the template, and build the functions and layers.
 	.venv-sam/bin/sam validate --lint --region us-east-1
@@ -42,4 +48,10 @@ lock: .venv/installed  ## Pin what pyproject.toml asks for.
 .venv-sam/installed:
 	$(PYTHON) -m venv .venv-sam
 	.venv-sam/bin/pip install --quiet aws-sam-cli
+	@touch $@
+
+# The peer that the benchmark runs beside. It is no dependency of ours.
+.venv-agno/installed:
+	$(PYTHON) -m venv .venv-agno
+	.venv-agno/bin/pip install --quiet "agno[os,sqlite,openai]==3.1.10"
 	@touch $@

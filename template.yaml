@@ -67,6 +67,7 @@ Globals:
       LogGroup: !Ref Logs
     Environment:
       Variables:
+        POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
         TOOLROLL_TABLE: !Ref Table
         TOOLROLL_BUCKET: !Ref Bucket
         TOOLROLL_BUCKET_ORIGIN: !Sub https://${Bucket.RegionalDomainName}
@@ -165,11 +166,42 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
+  FailedRunsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Runs are failing. GET /v1/runs says why; check the provider's key and quota.
+      Namespace: Toolroll
+      MetricName: FailedRuns
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      Threshold: 2
+      ComparisonOperator: GreaterThanThreshold
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  ServerErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The API is answering with server errors. The log has the cause.
+      Namespace: AWS/ApiGateway
+      MetricName: 5XXError
+      Dimensions: [{Name: ApiName, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      Threshold: 2
+      ComparisonOperator: GreaterThanThreshold
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
   # The front door. Only a regional REST API can stream a long turn.
 
   Api:
     Type: AWS::Serverless::Api
     Properties:
+      Name: !Ref AWS::StackName
       StageName: live
       OpenApiVersion: 3.0.1
       EndpointConfiguration: {Type: REGIONAL}

@@ -12,6 +12,7 @@ from tests.rig.loopback import Shop
 from tests.rig.roles import Watch
 from toolroll.documents.catalog import catalog
 from toolroll.local.stack import Stack
+from toolroll.provider import sdk
 from toolroll.provider.client import client
 from toolroll.settings import settings
 from toolroll.storage import preparation
@@ -126,9 +127,10 @@ def configure():
     """Change the operator's settings for one test."""
 
     def forget():
-        if client.cache_info().currsize:
-            client().close()
-        for cached in (settings, catalog, client):
+        for connection in (client, sdk.client):
+            if connection.cache_info().currsize:
+                connection().close()
+        for cached in (settings, catalog, client, sdk.client):
             cached.cache_clear()
 
     with pytest.MonkeyPatch.context() as patch:

@@ -1,7 +1,9 @@
 import copy
 import json
+import re
 import subprocess
 import sys
+from collections import Counter
 from importlib.metadata import packages_distributions
 
 import pytest
@@ -88,3 +90,59 @@ def test_a_function_imports_nothing_from_a_layer_that_it_lacks(function):
     folder = template.ROOT / described["CodeUri"]
     imported = subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True).split()
     assert not lacking & set(imported)
+
+
+def test_nothing_runs_on_a_clock_or_is_kept_running(translated):
+    pay_by_use = """
+        ApiGateway::Deployment ApiGateway::RestApi ApiGateway::Stage DynamoDB::Table Events::Rule IAM::Role
+        IAM::ManagedPolicy Lambda::EventSourceMapping Lambda::Function Lambda::LayerVersion
+        Lambda::Permission Logs::LogGroup S3::Bucket S3::BucketPolicy SES::ReceiptRule SES::ReceiptRuleSet
+        SNS::Topic SQS::Queue StepFunctions::StateMachine Lex::Bot Lex::BotAlias Lex::BotVersion
+        Connect::ContactFlow Connect::IntegrationAssociation
+    """
+    # An alarm is the one thing that has a price while idle.
+    assert {r["Type"].removeprefix("AWS::") for r in translated.values()} - {*pay_by_use.split()} == {
+        "CloudWatch::Alarm"
+    }
+    assert not re.search("Schedule|Provisioned|CacheCluster", json.dumps(translated))
+    assert translated["Table"]["Properties"]["BillingMode"] == "PAY_PER_REQUEST"
+
+
+def test_data_outlives_the_stack_and_can_be_restored(translated):
+    table, bucket = translated["Table"], translated["Bucket"]
+    assert {r[policy] for r in (table, bucket) for policy in ("DeletionPolicy", "UpdateReplacePolicy")} == {
+        "Retain",
+        "RetainExceptOnCreate",
+    }
+    assert table["Properties"]["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"]
+    assert bucket["Properties"]["VersioningConfiguration"]["Status"] == "Enabled"
+
+
+def test_every_log_expires_and_every_alarm_tells_someone(translated):
+    def each(kind):
+        return [resource["Properties"] for resource in translated.values() if resource["Type"] == kind]
+
+    assert {function["LoggingConfig"]["LogGroup"]["Ref"] for function in each("AWS::Lambda::Function")} == {
+        "Logs"
+    }
+    assert translated["Logs"]["Properties"]["RetentionInDays"] == 30
+    alarms = each("AWS::CloudWatch::Alarm")
+    assert {alarm["MetricName"] for alarm in alarms} == {
+        "ApproximateNumberOfMessagesVisible",
+        "AsyncEventsDropped",
+        "5XXError",
+        "FailedRuns",
+    }
+    assert all(alarm["AlarmActions"] == [{"Ref": "Alarms"}] for alarm in alarms)
+
+
+def test_the_stack_is_within_awss_own_limits(translated):
+    assert len(translated) < 500
+    assert (
+        max(Counter(route.function for route in template.routes()).values()) <= 40
+    )  # a function's 20 KB policy
+    assert (
+        template.properties("Replies")["VisibilityTimeout"] >= template.properties("ReplyFunction")["Timeout"]
+    )
+    optional = [r for r in translated.values() if r["Type"].split("::")[1] in ("SES", "Lex", "Connect")]
+    assert {resource.get("Condition") for resource in optional} == {"HasMail", "NeedsRuleSet", "HasPhone"}

@@ -111,3 +111,17 @@ def test_a_call_whose_process_died_leaves_exactly_one_row(api, monkeypatch, died
         (cost, not died_after_its_row)
     ]
     assert report["cost_usd"] == report["budget_used_usd"] == cost
+
+
+def test_under_fifty_concurrent_turns_the_ledger_matches_the_providers_own_count(api, provider):
+    served = [(100 + number, 7 * number) for number in range(50)]
+    provider.will(*(say("Hi", usage=usage) for usage in served))
+    with ThreadPoolExecutor(50) as pool:
+        assert {run["status"] for run in pool.map(api.run, map(str, range(50)))} == {"completed"}
+    assert sorted((row["input_tokens"], row["output_tokens"]) for row in api.all("usage")) == served
+    [total] = api.all("usage", group_by="model")
+    assert (total["calls"], total["input_tokens"], total["output_tokens"]) == (
+        50,
+        *map(sum, zip(*served, strict=True)),
+    )
+    assert api.read("usage")["budget_used_usd"] == total["provider_cost_usd"]

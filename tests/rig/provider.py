@@ -112,7 +112,8 @@ def violations_in(request):
 
 
 class ScriptedProvider(Server):
-    def __init__(self):
+    def __init__(self, strict=True):
+        self._check = violations_in if strict else lambda _: []  # A benchmark should not time the checking.
         self._steps, self._held, self.media = deque(), [], Media(self)
         self.reset()
         super().__init__()
@@ -150,7 +151,7 @@ class ScriptedProvider(Server):
             self.violations += violations_in(request)
             step = self.configuring
         else:
-            step = self.next_step(request, violations_in(request))
+            step = self.next_step(request, self._check(request))
         if step.refusal:
             status, body, headers = step.refusal
             return exchange.reply(body, status, **headers)
@@ -163,7 +164,7 @@ class ScriptedProvider(Server):
         if step.resume and not any(item["type"] == "message" for item in step.items):
             step.resume.wait(60)
         exchange.begin(200, content_type="text/event-stream", transfer_encoding="chunked")
-        send("response.created", response={"status": "in_progress"})
+        send("response.created", response={"id": "resp", "status": "in_progress"})
         for item in step.items:
             opened = {name: value for name, value in item.items() if name not in _ONLY_WHEN_DONE}
             send("response.output_item.added", item=opened)

@@ -13,7 +13,7 @@ from toolroll.documents.history import Entry, Restore
 from toolroll.documents.messages import Message
 from toolroll.documents.paging import Page
 from toolroll.documents.preparation import StepName
-from toolroll.records import agents, erasure, verbs
+from toolroll.records import agents, verbs
 
 Verb = Callable[[APIRouter, Collection[Any]], None]
 
@@ -79,6 +79,8 @@ def restoring(router: APIRouter, of: Collection[Any]) -> None:
 
 
 def deleting(router: APIRouter, of: Collection[Any]) -> None:
+    from toolroll.records import erasure  # It brings files and runs, which no other verb needs.
+
     def delete(caller: CallerOf, id: PathId, if_match: IfMatch) -> None:
         verbs.delete_record(caller, of, id, if_match)
 

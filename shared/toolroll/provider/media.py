@@ -3,20 +3,17 @@
 import base64
 import io
 import math
-from collections.abc import Callable
-from typing import Literal, TypeVar
-
-import httpx2
-import openai
+from typing import TYPE_CHECKING, Any, Literal
 
 from toolroll.documents import limits
 from toolroll.documents.deadline import Deadline
-from toolroll.documents.ledger import Purpose
 from toolroll.documents.problems import Failure
-from toolroll.provider.client import client, explain
+from toolroll.provider import sdk
 from toolroll.provider.meter import Call, Count, Meter, Quote
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from openai import OpenAI
+
 Size = Literal["1024x1024", "1536x1024", "1024x1536"]
 
 TRANSCRIBER = "voice-1"
@@ -27,23 +24,19 @@ _AUDIO_TOKENS_PER_SECOND = 20
 
 def draw(code: str, prompt: str, meter: Meter, size: Size = "1024x1024", *, avatar: bool = False) -> bytes:
     """A PNG; or for an avatar, a small and cheap WebP."""
-    quality: Literal["low", "medium"] = "low" if avatar else "medium"
-    purpose: Purpose = "creating_image" if avatar else "image"
-    tokens, written = _IMAGE_TOKENS[quality], len(prompt.encode())
-
-    def generate(model: str) -> openai.types.ImagesResponse:
-        return client().images.generate(
-            model=model,
-            prompt=prompt,
-            size=size,
-            quality=quality,
-            output_format="webp" if avatar else "png",
-            output_compression=60 if avatar else openai.omit,
-            timeout=limits.IMAGE_SECONDS - 10,
-        )
+    looks: dict[str, Any] = {
+        "quality": "medium",
+        "output_format": "png",
+        "timeout": limits.IMAGE_SECONDS - 10,
+    }
+    looks |= {"quality": "low", "output_format": "webp", "output_compression": 60} if avatar else {}
+    tokens, written = _IMAGE_TOKENS[looks["quality"]], len(prompt.encode())
 
     def make(call: Call) -> bytes:
-        answer = _asking(meter.deadline, lambda: generate(call.provider_id))
+        model = call.provider_id
+        answer = sdk.ask(
+            meter.deadline, lambda ai: ai.images.generate(model=model, prompt=prompt, size=size, **looks)
+        )
         if answer.usage:
             call.count = Count(answer.usage.input_tokens, answer.usage.output_tokens)
         if not answer.data or not answer.data[0].b64_json:
@@ -51,7 +44,7 @@ def draw(code: str, prompt: str, meter: Meter, size: Size = "1024x1024", *, avat
         return base64.b64decode(answer.data[0].b64_json)
 
     likely, at_most = Count(written // 4, tokens, estimated=True), Count(written, tokens * 4)
-    return meter.charge(Quote(code, purpose, likely, at_most), make)
+    return meter.charge(Quote(code, "creating_image" if avatar else "image", likely, at_most), make)
 
 
 def transcription_quote(size: int) -> Quote:
@@ -61,10 +54,10 @@ def transcription_quote(size: int) -> Quote:
 
 def transcribe(name: str, audio: bytes, meter: Meter) -> str:
     def make(call: Call) -> str:
-        def send() -> openai.types.audio.Transcription:
-            return client().audio.transcriptions.create(model=call.provider_id, file=(name, audio))
-
-        answer = _asking(meter.deadline, send)
+        model = call.provider_id
+        answer = sdk.ask(
+            meter.deadline, lambda ai: ai.audio.transcriptions.create(model=model, file=(name, audio))
+        )
         if usage := answer.usage:
             call.count = (
                 Count(usage.input_tokens, usage.output_tokens)
@@ -84,17 +77,15 @@ def _heard(seconds: float) -> Count:
 
 def lend_file(name: str, data: bytes, deadline: Deadline) -> str:
     """Give the provider a copy for its sandbox. It deletes the copy after an hour."""
-
-    def send() -> str:
-        expiry: openai.types.file_create_params.ExpiresAfter = {"anchor": "created_at", "seconds": 3600}
-        return client().files.create(file=(name, data), purpose="user_data", expires_after=expiry).id
-
-    return _asking(deadline, send)
+    expiry: Any = {"anchor": "created_at", "seconds": 3600}
+    return sdk.ask(
+        deadline, lambda ai: ai.files.create(file=(name, data), purpose="user_data", expires_after=expiry)
+    ).id
 
 
 def fetch_made_file(container: str, file: str, deadline: Deadline) -> bytes:
-    def fetch() -> bytes:
-        content, data = client().containers.files.content, io.BytesIO()
+    def fetch(ai: "OpenAI") -> bytes:
+        content, data = ai.containers.files.content, io.BytesIO()
         with content.with_streaming_response.retrieve(file, container_id=container) as response:
             for chunk in response.iter_bytes():
                 data.write(chunk)
@@ -102,11 +93,4 @@ def fetch_made_file(container: str, file: str, deadline: Deadline) -> bytes:
                     break
         return data.getvalue()
 
-    return _asking(deadline, fetch)
-
-
-def _asking(deadline: Deadline, request: Callable[[], T]) -> T:
-    try:
-        return deadline.wait_for(request)
-    except (openai.APIError, httpx2.HTTPError) as error:
-        raise explain(error) from error
+    return sdk.ask(deadline, fetch)

@@ -9,11 +9,10 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
-from websockets.exceptions import InvalidStatus, WebSocketException
-
 from toolroll.documents import limits
 from toolroll.documents.problems import Failure
-from toolroll.provider.client import Refused, client, interrupted, refusal, reported
+from toolroll.provider import sdk
+from toolroll.provider.client import Refused, interrupted, refusal, reported
 from toolroll.provider.meter import Call, Count, Meter, Quote
 from toolroll.provider.text import Json, Listener, Prompt, Reply
 
@@ -68,6 +67,8 @@ def respond(prompt: Prompt, meter: Meter, listener: Listener, heard: bytes = b""
 
 
 def _events(prompt: Prompt, call: Call, heard: bytes) -> Iterator[Json]:
+    from websockets.exceptions import InvalidStatus, WebSocketException  # Few turns are spoken.
+
     session: Json = {
         "type": "realtime",
         "instructions": prompt.instructions,
@@ -85,7 +86,7 @@ def _events(prompt: Prompt, call: Call, heard: bytes) -> Iterator[Json]:
         {"type": "response.create"},
     ]
     try:
-        connection = client().realtime.connect(model=call.provider_id, max_retries=0).enter()
+        connection = sdk.client().realtime.connect(model=call.provider_id, max_retries=0).enter()
     except InvalidStatus as error:
         raise refusal(error.response.status_code, {}, "") from error
     except (OSError, WebSocketException) as error:

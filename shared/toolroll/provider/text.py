@@ -8,14 +8,13 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import httpx2
-import openai
 
 from toolroll.documents import limits
 from toolroll.documents.ledger import Purpose
 from toolroll.documents.problems import Failure
 from toolroll.documents.runs import Citation, ToolCall
 from toolroll.provider import hosted
-from toolroll.provider.client import client, explain, interrupted, reported
+from toolroll.provider.client import accepted, client, explain, interrupted, reported
 from toolroll.provider.meter import Call, Count, Meter, Quote
 
 Json = dict[str, Any]
@@ -132,14 +131,12 @@ def _request(prompt: Prompt, call: Call) -> Json:
 
 
 def _events(request: Json) -> Iterator[Json]:
-    # As plain JSON: building the SDK's model of every delta would take most of a turn's CPU time.
     try:
-        response = client().post("/responses", body=request, cast_to=httpx2.Response, stream=True)
-        with closing(response):
-            for event in httpx2.EventSource(response, max_event_size=_EVENT_BYTES):
+        with client().stream("POST", "responses", json=request) as response:
+            for event in httpx2.EventSource(accepted(response), max_event_size=_EVENT_BYTES):
                 if event.data.startswith("{"):
                     yield json.loads(event.data)
-    except (openai.APIError, httpx2.HTTPError) as error:
+    except httpx2.HTTPError as error:
         raise explain(error) from error
     except json.JSONDecodeError as error:
         raise interrupted() from error

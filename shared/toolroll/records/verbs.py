@@ -11,7 +11,7 @@ from toolroll.documents.messages import Message
 from toolroll.documents.paging import Page, Paging
 from toolroll.documents.problems import Problem
 from toolroll.records import addresses, needs, revisions, rights
-from toolroll.storage import conversations, history, preparation, purges, records, sharing, table
+from toolroll.storage import history, preparation, purges, records, sharing, table
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.purges import Purge
 from toolroll.storage.receipts import AlreadyDone, Receipt
@@ -133,7 +133,7 @@ def removal(collection: Collection[R], old: R) -> list[Write]:
     if isinstance(old, Chat):
         chat = ChatStore(old.owner, old.id)
         writes.append(table.delete(chat.holder.key))  # Without its lease, a turn in progress stops.
-        writes.append(table.delete(conversations.inbox_key(chat)))
+        writes.append(table.delete(chat.inbox_key))
         partitions.append(chat.partition)
         folders.append(chat.folder)
     return [

@@ -6,7 +6,7 @@ from toolroll import log
 from toolroll.documents.base import new_id, now
 from toolroll.documents.deadline import Deadline
 from toolroll.documents.events import Emit
-from toolroll.documents.problems import Failure
+from toolroll.documents.problems import Failure, Problem
 from toolroll.documents.runs import Run, RunError
 from toolroll.provider.meter import Meter
 from toolroll.records.runs import INTERRUPTED
@@ -67,6 +67,8 @@ class Execution:
                     self.meter.release_unused()
         except Failure as failure:
             return RunError(code=failure.code, message=self.progress.redactor.within(str(failure)))
+        except Problem as problem:  # Only storage refuses at this point.
+            return RunError(code="storage_busy", message=str(problem))
         except LeaseLost:
             return INTERRUPTED
         except Exception:

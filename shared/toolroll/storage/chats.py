@@ -43,6 +43,10 @@ class ChatStore:
         return f"messages/{self.project}/{self.chat}"
 
     @property
+    def inbox_key(self) -> Key:
+        return Key(f"inbox#{self.project}", self.chat)
+
+    @property
     def transcript(self) -> Slot[Transcript]:
         return slot(self.partition, "transcript", Transcript)
 

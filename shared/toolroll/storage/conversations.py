@@ -21,12 +21,8 @@ def save(chat: ChatStore, new: Conversation, entry: InboxEntry) -> list[Write]:
     follows = table.ABSENT if new.version == 1 else Attr("version").eq(new.version - 1)
     return [
         table.put(state(chat).key, item | {"version": new.version}, follows),
-        table.put(inbox_key(chat), items.pack(entry)),
+        table.put(chat.inbox_key, items.pack(entry)),
     ]
-
-
-def inbox_key(chat: ChatStore) -> Key:
-    return Key(f"inbox#{chat.project}", chat.chat)
 
 
 def inbox(project: str, paging: Paging, wanted: Callable[[InboxEntry], bool]) -> Page[InboxEntry]:
