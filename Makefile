@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PORT ?= 8080
+STACK ?= toolroll
 BIN := .venv/bin
 
 export AWS_EC2_METADATA_DISABLED := true
@@ -11,7 +12,7 @@ run: .venv/installed  ## Start the stack, run the example agents, and leave the 
 	@$(BIN)/python examples/first_run.py --port $(PORT)
 
 test: lint  ## Lint, types and tests.
-	$(BIN)/pytest --numprocesses 3
+	$(BIN)/pytest --numprocesses 3 --audit-roles
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -32,6 +33,9 @@ endure: .venv/installed  ## Kills under load, storage faults at random, and a fu
 build: .venv-sam/installed  ## Check the template, and build the functions and layers.
 	.venv-sam/bin/sam validate --lint --region us-east-1
 	PATH="$(CURDIR)/.venv-sam/bin:$$PATH" sam build
+
+deploy: build  ## Deploy to the AWS account and region of this shell.
+	.venv-sam/bin/python deploy.py $(STACK) $(PARAMETERS)
 
 lock: .venv/installed  ## Pin what pyproject.toml asks for.
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

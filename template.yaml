@@ -361,12 +361,6 @@ Resources:
                   dynamodb:LeadingKeys:
                     ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*", "receipt#*"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
-            - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
               Condition:
@@ -1206,12 +1200,6 @@ Resources:
                     ["addresses#*", "claims#*", "contacts#*", "counts#*", "plans#*", "route#*",
                      "threads#*"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
-              Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*", "messages#*"]
-            - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
               Condition:
@@ -1226,7 +1214,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["addresses#*", "counts#*"]
             - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject]
+              Action: [s3:PutObject]
               Resource: [!Sub "${Bucket.Arn}/messages/*"]
             - Effect: Allow
               Action: [sqs:SendMessage]

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from tests.rig import provider as scripted
+from tests.rig import roles
 from tests.rig.client import Api, eventually, ok
+from tests.rig.customers import Customers
 from tests.rig.dev_server import clean_environment
 from tests.rig.loopback import Shop
 from tests.rig.roles import Watch
@@ -157,3 +159,26 @@ def http_tool(shop):
         } | fields
 
     return entry
+
+
+@pytest.fixture
+def customers(api, admin, stack):
+    return Customers(api, admin, stack.drivers.queue)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--audit-roles", action="store_true", help="Fail if a role has an action that no test used."
+    )
+
+
+def pytest_testnodedown(node):
+    roles.USED.update(map(tuple, getattr(node, "workeroutput", {}).get("used", [])))
+
+
+def pytest_sessionfinish(session):
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput["used"] = list(roles.USED)
+    elif session.config.getoption("--audit-roles") and session.exitstatus == 0 and (unused := roles.unused()):
+        print(f"\nGranted in template.yaml, but never used: {unused}")
+        session.exitstatus = 1

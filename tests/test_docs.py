@@ -1,7 +1,10 @@
+import os
 import re
+import subprocess
 
 import pytest
 
+from tests.rig.provider import say
 from toolroll.documents import limits
 from toolroll.local.template import ROOT
 
@@ -25,3 +28,36 @@ def test_every_link_leads_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
             ]
+
+
+def test_the_openai_example_runs(api, stack, provider, capsys):
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/doors.md").read_text(), re.DOTALL)
+    api.agent(name="Order desk")
+    provider.will(say("On its way."))
+    exec(example, {"URL": stack.url, "KEY": api.key})
+    assert "On its way." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", ["runs", "files", "auto-reply", "channels"])
+def test_the_curl_examples_run(api, stack, provider, tmp_path, page):
+    provider.always = lambda _: say("Hi")
+    agent = api.agent()
+    chat, mail = (api.create("plans", channel=channel, agent=agent) for channel in ("chat", "email"))
+    (tmp_path / "stock.csv").write_text("a,b")
+    (tmp_path / "question.eml").write_text("From: buyer@example.com\n\nHello")
+    upload = api.post("/v1/files", json={"name": "stock.csv", "size": 3}).json()["upload_url"]
+    names = {
+        "URL": stack.url,
+        "KEY": api.key,
+        "PLAN": chat["id"],
+        "ADDRESS": mail["address"],
+        "UPLOAD_URL": upload,
+    }
+    blocks = re.findall(r"```sh\n(curl.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
+    script = 'curl() { command curl --silent --fail-with-body "$@"; }\n' + "".join(blocks).replace(
+        "agent_...", agent
+    )
+    result = subprocess.run(
+        ["sh", "-ec", script], cwd=tmp_path, env=os.environ | names, capture_output=True, text=True
+    )
+    assert (result.returncode, bool(result.stdout)) == (0, True), result.stdout

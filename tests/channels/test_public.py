@@ -6,8 +6,8 @@ import time
 import jwt
 import pytest
 
-from tests.channels.conftest import SITE
 from tests.rig.client import ok, refused
+from tests.rig.customers import SITE
 from tests.rig.provider import call, said_in, say
 from toolroll.documents import limits
 

@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from toolroll.local import lambdas, template
 
+USED = set()  # of (function, action)
 _IN_TRANSACTION = {"Put": "PutItem", "Update": "UpdateItem", "Delete": "DeleteItem"}
 _S3 = {"GET": "GetObject", "HEAD": "GetObject", "PUT": "PutObject", "DELETE": "DeleteObject"}
 
@@ -27,6 +28,10 @@ def grants(function):
         for statement in document["Statement"]:
             found |= {(action, pattern) for action in statement["Action"] for pattern in _patterns(statement)}
     return found
+
+
+def unused():
+    return sorted({(name, action) for name in template.functions() for action, _ in grants(name)} - USED)
 
 
 def _patterns(statement):
@@ -78,12 +83,19 @@ class Watch:
         def watched(*request):
             trip = Trip(lambdas.running.get(None), tuple(_needs(*request)))
             self.trips.append(trip)
-            for action, key in trip.needs if trip.function else ():
-                if not any(action == a and fnmatchcase(key, pattern) for a, pattern in grants(trip.function)):
-                    self.denied.append(f"{trip.function} may not {action} on {key}")
-            return (self.intercept and self.intercept(trip)) or dispatch(*request)
+            self._check(trip)
+            reply = (self.intercept and self.intercept(trip)) or dispatch(*request)
+            if request[0] == "s3" and reply.status == 404:  # Without this right, S3 says 403 instead.
+                self._check(Trip(trip.function, (("s3:ListBucket", ""),)))
+            return reply
 
         aws._dispatch = watched
+
+    def _check(self, trip):
+        for action, key in trip.needs if trip.function else ():
+            USED.add((trip.function, action))
+            if not any(action == a and fnmatchcase(key, pattern) for a, pattern in grants(trip.function)):
+                self.denied.append(f"{trip.function} may not {action} on {key}")
 
     def reset(self):
         self.trips, self.denied, self.intercept = [], [], None

@@ -1,6 +1,7 @@
 """`toolroll dev`."""
 
 import os
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -46,6 +47,7 @@ def _serve(port: int, data: Path) -> None:
         starter = server.start()
     key = stack.start()["api_key"]
     click.echo(f"Toolroll is at {stack.url}, with its keys in {data / 'credentials.json'}. Ctrl-C stops it.")
-    click.echo(f"Console: {stack.url}/console#key={key}")
+    if sys.stdout.isatty():  # The link holds a key, which does not belong in a log file.
+        click.echo(f"Console: {stack.url}/console#key={key}")
     stack.serve()
     del starter

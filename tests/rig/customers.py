@@ -4,7 +4,6 @@ from email.message import EmailMessage
 from itertools import count
 
 import httpx2
-import pytest
 
 from tests.rig.client import eventually, ok
 from toolroll.local import contact_flow
@@ -100,8 +99,3 @@ class Customers:
 
     def reasons(self):
         return [message["not_answered_reason"] for message in self.messages() if message["role"] == "user"]
-
-
-@pytest.fixture
-def customers(api, admin, stack):
-    return Customers(api, admin, stack.drivers.queue)
