@@ -1406,6 +1406,10 @@ Resources:
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
             - Effect: Allow
+              Action: [ssm:GetParameter]
+              Resource:
+                - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/signing-key"
+            - Effect: Allow
               Action: [sqs:SendMessage]
               Resource: !GetAtt Replies.Arn
 

@@ -17,7 +17,7 @@ from toolroll.local.stack import Stack
 from toolroll.provider import sdk
 from toolroll.provider.client import client
 from toolroll.settings import settings
-from toolroll.storage import preparation
+from toolroll.storage import parameters, preparation
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -48,6 +48,8 @@ def provider_settings(servers):
 def stack(provider_settings, tmp_path_factory):
     """What `toolroll dev` runs, in this process so that tests can look behind it."""
     os.environ.update(provider_settings)
+    # Here all functions share a process, so one's cached key would hide that another may not fetch it.
+    parameters.key = parameters.key.__wrapped__
     stack = Stack(tmp_path_factory.mktemp("data"), 0)
     stack.credentials = stack.start()
     stack.watch = Watch(stack.aws)

@@ -12,12 +12,7 @@ from toolroll.storage import parameters
 def cold(stack, configure):
     """As after a cold start on AWS: keys come from the parameter store."""
     parameters.set_once("openai-api-key", KEY)
-
-    def start():
-        configure(OPENAI_API_KEY="")
-        parameters.key.cache_clear()
-
-    return start
+    return lambda: configure(OPENAI_API_KEY="")
 
 
 @pytest.mark.parametrize("door", ["run", "openai", "chat", "widget", "phone"])
@@ -55,11 +50,7 @@ def test_creation_steps_work_from_a_cold_start_and_stop_at_the_budget(api, new_p
 def test_the_first_plan_of_a_deployment_makes_its_signing_key(api, configure):
     agent = api.agent()
     configure(TOOLROLL_PARAMETERS="/first-plan")
-    parameters.key.cache_clear()
-    try:
-        assert api.create("plans", channel="chat", agent=agent)["webhook_secret"].startswith("whsec_")
-    finally:
-        parameters.key.cache_clear()
+    assert api.create("plans", channel="chat", agent=agent)["webhook_secret"].startswith("whsec_")
 
 
 def test_an_event_for_bytes_that_are_not_there_changes_nothing(api, stack):

@@ -44,11 +44,7 @@ def test_a_ciphertext_opens_only_where_it_was_written(api):
 
 def test_a_new_deployment_makes_its_key_on_first_use_and_keeps_it(api, configure):
     configure(TOOLROLL_PARAMETERS="/new-deployment")
-    parameters.key.cache_clear()
-    try:
-        assert parameters.get(secrets.KEY_PARAMETER) is None
-        api.secret("shop", VALUE, "example.com")
-        parameters.set_once(secrets.KEY_PARAMETER, "00" * 32)
-        assert secrets.unseal(api.project, secrets.secret(api.project, "shop").read()) == VALUE
-    finally:
-        parameters.key.cache_clear()
+    assert parameters.get(secrets.KEY_PARAMETER) is None
+    api.secret("shop", VALUE, "example.com")
+    parameters.set_once(secrets.KEY_PARAMETER, "00" * 32)
+    assert secrets.unseal(api.project, secrets.secret(api.project, "shop").read()) == VALUE

@@ -20,7 +20,8 @@ def new_router(tag: str | None = None, route_class: type[StrictRoute] = StrictRo
 
 
 def application(*routers: APIRouter) -> FastAPI:
-    app = FastAPI(
+    return FastAPI(
+        routes=[route for router in routers for route in router.routes],  # Included, each is built twice.
         title="Toolroll",
         version="1",
         openapi_url=None,
@@ -29,9 +30,6 @@ def application(*routers: APIRouter) -> FastAPI:
         exception_handlers={HTTPException: problems.handle},
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    for router in routers:
-        app.include_router(router)
-    return app
 
 
 def lambda_handler(*routers: APIRouter) -> Callable[[Any, Any], dict[str, Any]]:

@@ -33,7 +33,7 @@ def get_console_file(name: PathId) -> Response:
         "Content-Security-Policy": policy,
         "X-Content-Type-Options": "nosniff",
         "Referrer-Policy": "no-referrer",
-        "Cache-Control": "no-cache",
+        "Cache-Control": "max-age=300",
     }
     return Response(found[name].read_bytes(), media_type=media_type, headers=headers)
 

@@ -49,9 +49,9 @@ def _inbound(
     )
     never = _why_not(plan, mail, envelope["source"], verdicts)
     thread = address if proven and not never else None
-    words = hashlib.sha256(mail.text.encode()).hexdigest()
+    words = hashlib.sha256(mail.text.encode() if mail.message_id else raw).hexdigest()
     return intake.Inbound(
-        id=json.dumps([address, proven, mail.message_id or envelope["messageId"], words]),
+        id=json.dumps([address, proven, mail.message_id, words]),
         text=mail.text or mail.subject,
         # Forged mail must not use up the day of the person whom it names.
         sender=Sender(
