@@ -1,0 +1,100 @@
+"""ministack's server on loopback, with IAM enforced, and `sam deploy` into it."""
+
+import hashlib
+import io
+import json
+import os
+import subprocess
+import time
+import zipfile
+from contextlib import contextmanager
+
+import boto3
+
+from tests.rehearsal import builds
+from tests.rehearsal.processes import free_port, running, wait_for_port
+from tests.rig import provider as scripted
+
+STACK = "toolroll"
+ADMIN_KEY = "trk_" + "0" * 48
+
+
+@contextmanager
+def ministack(folder):
+    cloud, log = Cloud(folder), folder / "ministack.log"
+    environment = cloud.environment | {
+        "AUTH": "true",
+        "GATEWAY_PORT": str(cloud.port),
+        # By default it binds every interface, opens two more ports and removes Docker containers.
+        "BIND_HOST": "127.0.0.1",
+        "IOT_MTLS_ENABLED": "0",
+        "SFTP_ENABLED": "0",
+        "DOCKER_HOST": f"unix://{folder}/no-docker",
+    }
+    with running([builds.CLOUD_PYTHON, "-m", "ministack"], log, env=environment, cwd=folder) as process:
+        wait_for_port(cloud.port, process, log)
+        yield cloud
+
+
+class Cloud:
+    def __init__(self, folder):
+        self.folder, self.port = folder, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        # A child's whole environment, so that no profile, key or proxy of the shell's can reach it.
+        self.environment = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(folder),
+            "TMPDIR": str(folder),
+            "LANG": "C.UTF-8",
+            "AWS_ENDPOINT_URL": self.url,
+            "AWS_ACCESS_KEY_ID": "test",
+            "AWS_SECRET_ACCESS_KEY": "test",
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_CONFIG_FILE": os.devnull,
+            "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "SAM_CLI_TELEMETRY": "0",
+        }
+
+    def client(self, service):
+        return boto3.Session("test", "test", region_name="us-east-1").client(service, endpoint_url=self.url)
+
+    def deploy(self, provider_url):
+        """The steps of docs/running.md."""
+        parameters = {
+            "AdminKeySha256": hashlib.sha256(ADMIN_KEY.encode()).hexdigest(),
+            "ProviderBaseUrl": f"{provider_url}/v1",
+            "HostedTools": "true",
+            "WebAdapterLayer": self._empty_layer(),
+        }
+        command = ["sam", "deploy", "--template-file", builds.FOR_THIS_MACHINE / "template.yaml"]
+        command += ["--stack-name", STACK, "--resolve-s3", "--capabilities", "CAPABILITY_IAM"]
+        command += ["--parameter-overrides", *(f"{name}={value}" for name, value in parameters.items())]
+        (self.folder / ".aws-sam").mkdir()  # Without this note, SAM asks the internet for a newer SAM.
+        (self.folder / ".aws-sam/metadata.json").write_text(json.dumps({"lastVersionCheck": time.time()}))
+        done = subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-2000:]
+        key = self.outputs()["ProviderKeyParameter"]
+        self.client("ssm").put_parameter(Name=key, Type="SecureString", Value=scripted.KEY)
+
+    def stack(self):
+        return self.client("cloudformation").describe_stacks(StackName=STACK)["Stacks"][0]
+
+    def outputs(self):
+        return {output["OutputKey"]: output["OutputValue"] for output in self.stack()["Outputs"]}
+
+    def physical(self, resource):
+        found = self.client("cloudformation").describe_stack_resource(
+            StackName=STACK, LogicalResourceId=resource
+        )
+        return found["StackResourceDetail"]["PhysicalResourceId"]
+
+    def _empty_layer(self):
+        """Lambda Web Adapter is published in an account of AWS's, which ministack does not have."""
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            archive.writestr("empty", "")
+        layer = self.client("lambda").publish_layer_version(
+            LayerName="empty", Content={"ZipFile": content.getvalue()}
+        )
+        return layer["LayerVersionArn"].split(":", 4)[4]
