@@ -6,7 +6,7 @@ BIN := .venv/bin
 export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: run test lint bench endure lock build deploy
+.PHONY: run test lint bench endure lock build rehearse deploy
 
 run: .venv/installed  ## Start the stack, run the example agents, and leave the server up.
 	@$(BIN)/python examples/first_run.py --port $(PORT)
@@ -34,6 +34,10 @@ build: .venv-sam/installed  ## Check the template, and build the functions and l
 	.venv-sam/bin/sam validate --lint --region us-east-1
 	PATH="$(CURDIR)/.venv-sam/bin:$$PATH" sam build
 
+rehearse: build .venv/installed .aws-sam/rehearsal  ## Run the built functions, and deploy them into ministack.
+	PATH="$(CURDIR)/.venv-sam/bin:$$PATH" LAYER_MACHINE=$$(uname -m) sam build --build-dir .aws-sam/native
+	PATH="$(CURDIR)/.venv-sam/bin:$$PATH" TOOLROLL_REHEARSAL=1 $(BIN)/pytest --confcutdir tests/rehearsal tests/rehearsal
+
 deploy: build  ## Deploy to the AWS account and region of this shell.
 	.venv-sam/bin/python deploy.py $(STACK) $(PARAMETERS)
 
@@ -58,4 +62,11 @@ lock: .venv/installed  ## Pin what pyproject.toml asks for.
 .venv-agno/installed:
 	$(PYTHON) -m venv .venv-agno
 	.venv-agno/bin/pip install --quiet "agno[os,sqlite,openai]==3.1.10"
+	@touch $@
+
+.aws-sam/rehearsal: tests/rehearsal/requirements.in
+	python3.13 -m venv .aws-sam/cloud
+	.aws-sam/cloud/bin/pip install --quiet --requirement $<
+	python3.13 -m venv .aws-sam/runtime
+	.aws-sam/runtime/bin/pip install --quiet awslambdaric==4.2.3
 	@touch $@

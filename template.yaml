@@ -593,7 +593,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "plans#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "files#*", "plans#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -659,7 +659,7 @@ Resources:
                   dynamodb:LeadingKeys:
                     ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "inbox#*",
                      "ledger#*", "listings", "messages#*", "plans#*", "profiles#*", "projects",
-                     "receipt#*", "runs#*"]
+                     "receipt#*", "runs#*", "spend#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
@@ -667,7 +667,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "messages#*",
-                     "profiles#*", "projects", "receipt#*", "secrets#*"]
+                     "plans#*", "profiles#*", "projects", "receipt#*", "secrets#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -782,13 +782,14 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "contacts#*", "files#*", "ledger#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "contacts#*", "files#*", "ledger#*", "spend#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "files#*", "projects", "secrets#*"]
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "contacts#*", "files#*", "projects", "secrets#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -1011,7 +1012,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "files#*", "ledger#*", "projects"]
+                  dynamodb:LeadingKeys: ["agents#*", "files#*", "ledger#*", "projects", "spend#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -1174,7 +1175,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "counts#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "counts#*"]
             - Effect: Allow
               Action: [s3:GetObject, s3:PutObject]
               Resource: [!Sub "${Bucket.Arn}/messages/*"]
@@ -1389,7 +1390,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "counts#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "counts#*"]
             - Effect: Allow
               Action: [s3:GetObject]
               Resource: [!Sub "${Bucket.Arn}/mail/*", !Sub "${Bucket.Arn}/messages/*"]

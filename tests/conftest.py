@@ -58,6 +58,7 @@ def stack(provider_settings, tmp_path_factory):
     yield stack
     stack.stop()
     server.join()
+    client().close()
 
 
 @pytest.fixture

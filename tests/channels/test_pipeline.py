@@ -9,7 +9,7 @@ from standardwebhooks import Webhook
 
 from tests.rig.client import eventually, ok, refused
 from tests.rig.papers import pdf
-from tests.rig.provider import call, held, names_of, refuse, said_in, say
+from tests.rig.provider import Step, call, held, message, names_of, refuse, said_in, say
 from toolroll.channels import delivery
 from toolroll.storage import bucket, table
 
@@ -286,3 +286,47 @@ def test_erasing_a_contact_removes_their_chats_runs_files_and_raw_mail(api, stac
         left = json.dumps([item for pk, _, item in stack._journal.items() if api.project in pk])
     assert ("private words" in left, "buyer@example.com" in left) == (False, False)
     assert list(table.query(f"traces#{api.project}#{contact['id']}")) == []
+
+
+def test_bind_follows_what_was_proven_and_not_what_the_contact_once_said(
+    api, customers, provider, shop, http_tool
+):
+    agent = api.agent(http_tool(bind={"email": "contact.email"}), {"type": "web_search"})
+    chat, mail = customers.plan("chat", agent, armed=True), customers.plan("email", agent, armed=True)
+    provider.always = lambda r: say("Done.") if "output" in r["input"][-1] else call("order", {"id": "7"})
+    customers.chat(chat), customers.chat(chat, email="first@example.com")
+    ok(api.delete(f"/v1/contacts/{api.all('contacts')[0]['id']}"))
+    customers.chat(chat, email="second@example.com"), customers.mail(mail)
+    api.change("contacts", api.all("contacts")[0]["id"], email="successor@example.com")
+    customers.mail(mail)
+    assert [request.query["email"][0].partition("@")[0] for request in shop.received] == [
+        "first",
+        "second",
+        "buyer",
+        "buyer",
+    ]
+
+
+def test_a_failure_after_a_mere_look_up_does_not_silence_the_chat(api, customers, provider, http_tool):
+    provider.will(call("order", {"id": "7"}), refuse(429, "insufficient_quota"))
+    chat = customers.chat(customers.plan("chat", api.agent(http_tool()), armed=True))
+    assert (customers.reasons(), api.read(f"chats/{chat}")["auto_reply"]) == (["run_failed"], True)
+
+
+def test_the_models_commentary_is_not_sent_to_the_customer(customers, provider):
+    provider.will(
+        Step([message("I will check the internal system.") | {"phase": "commentary"}, message("Shipped.")])
+    )
+    assert ask(customers, customers.plan("email"), "Where?") == ["Shipped."]
+
+
+def test_a_put_undoes_neither_a_takeover_nor_a_new_secret_and_a_member_can_hand_back(api, new_key, customers):
+    plan, clerk = customers.plan("chat", active=False, secret_version=2), new_key()
+    chat = f"/v1/chats/{customers.chat(plan)}"
+    ok(clerk.post(f"{chat}/messages", json={"text": "A person."}))
+    assert not ok(api.put(chat, json={"name": "Renamed"}))["auto_reply"]
+    refused(clerk.patch(chat, json={"auto_reply": True, "name": "Mine"}), 403)
+    assert ok(clerk.patch(chat, json={"auto_reply": True}))["auto_reply"]
+    path = f"/v1/plans/{plan['id']}"
+    assert ok(api.put(path, json={"channel": "chat", "agent": plan["agent"]}))["secret_version"] == 2
+    refused(api.patch(path, json={"secret_version": 1}), 422, "secret_version")

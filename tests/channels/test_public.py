@@ -2,6 +2,7 @@
 
 import json
 import time
+from types import SimpleNamespace
 
 import jwt
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from tests.rig.client import ok, refused
 from tests.rig.customers import SITE
 from tests.rig.provider import call, said_in, say
+from toolroll.channels import widget
 from toolroll.documents import limits
 
 
@@ -43,7 +45,10 @@ def test_a_visitor_token_resumes_one_chat_of_one_plan_and_fetches_later_replies(
         assert said_in(provider.requests[-1]) == [("user", "Third")]
 
 
-@pytest.mark.parametrize(("message_id", "chats"), [("5f0c2e1a-8a53-4c6e-9d55-0d6f4b1f7a21", 1), ("1", 2)])
+@pytest.mark.parametrize(
+    ("message_id", "chats"),
+    [("5f0c2e1a-8a53-4c6e-9d55-0d6f4b1f7a21", 1), ("1", 2), ("2027-01-01T09:00:00.000Z", 2)],
+)
 def test_a_repeat_is_one_message_but_a_guessable_id_opens_nobodys_chat(
     api, customers, provider, message_id, chats
 ):
@@ -71,6 +76,20 @@ def test_an_identity_that_the_site_signed_is_a_proven_sender(api, customers, pro
         jwt.encode(claims | {"exp": 1}, plan["identity_secret"]),
     ):
         refused(customers.public("POST", plan, json={"text": "Hi", "identity": forged}), 403, "identity")
+
+
+def test_a_signed_in_visitors_token_only_reads_and_expires(customers, provider, monkeypatch):
+    provider.always = lambda _: say("Hi")
+    plan, until = customers.plan("widget"), int(time.time()) + 60
+    identity = jwt.encode({"sub": "17", "exp": until}, plan["identity_secret"])
+    visitor = customers.widget(plan, "Private", identity=identity)[0]["visitor"]
+    assert ok(replies(customers, plan, visitor))["items"][0]["text"] == "Private"
+    for token in (visitor, visitor.partition("~")[0]):
+        customers.widget(plan, "Next user", visitor=token)
+        assert said_in(provider.requests[-1]) == [("user", "Next user")]
+    refused(replies(customers, plan, f"{visitor}9"), 404)
+    monkeypatch.setattr(widget, "time", SimpleNamespace(time=lambda: until))
+    refused(replies(customers, plan, visitor), 404)
 
 
 def test_only_the_plans_origins_and_channel_are_served(api, customers):

@@ -125,3 +125,12 @@ def test_under_fifty_concurrent_turns_the_ledger_matches_the_providers_own_count
         *map(sum, zip(*served, strict=True)),
     )
     assert api.read("usage")["budget_used_usd"] == total["provider_cost_usd"]
+
+
+def test_a_hold_whose_write_is_repeated_is_held_once(api):
+    estimate = LedgerRow(
+        id=new_id("call"), at=now(), model="gpt-1", provider_id="x", purpose="answer", user="u"
+    )
+    hold = Hold(amount=1, expires_at=now() + timedelta(minutes=1), estimate=estimate)
+    assert [ledger.place(api.project, hold, Decimal(100)) for _ in "12"] == [True, True]
+    assert api.read("usage")["budget_used_usd"] == "1"

@@ -75,6 +75,9 @@ def test_a_shared_agent_reads_its_owners_files_and_the_recipient_pays(api, other
     file = api.upload("stock.csv", "item,units\nMug,17\n")
     agent = api.agent({"type": "table", "name": "stock", "file": file})
     assert api.share("agents", agent, other)["files"] == [{"id": file, "name": "stock.csv"}]
+    assert ok(api.post("/v1/marketplace", json={"agent": agent}))["files"] == [
+        {"id": file, "name": "stock.csv"}
+    ]
     provider.will(call("stock", {"sql": "SELECT units FROM stock"}), say("17."))
     assert "17" in other.run(agents=[agent])["tool_calls"][0]["output"]
     assert (len(other.ledger()), api.ledger(), api.all("runs")) == (2, [], [])

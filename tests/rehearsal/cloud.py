@@ -1,19 +1,21 @@
 """ministack's server on loopback, with IAM enforced, and `sam deploy` into it."""
 
-import hashlib
 import io
 import json
 import os
+import shutil
 import subprocess
 import time
 import zipfile
 from contextlib import contextmanager
+from pathlib import Path
 
 import boto3
 
 from tests.rehearsal import builds
 from tests.rehearsal.processes import free_port, running, wait_for_port
 from tests.rig import provider as scripted
+from toolroll.local.template import ROOT
 
 STACK = "toolroll"
 ADMIN_KEY = "trk_" + "0" * 48
@@ -60,22 +62,21 @@ class Cloud:
         return boto3.Session("test", "test", region_name="us-east-1").client(service, endpoint_url=self.url)
 
     def deploy(self, provider_url):
-        """The steps of docs/running.md."""
+        """What `make deploy` does after its build."""
         parameters = {
-            "AdminKeySha256": hashlib.sha256(ADMIN_KEY.encode()).hexdigest(),
             "ProviderBaseUrl": f"{provider_url}/v1",
             "HostedTools": "true",
             "WebAdapterLayer": self._empty_layer(),
         }
-        command = ["sam", "deploy", "--template-file", builds.FOR_THIS_MACHINE / "template.yaml"]
-        command += ["--stack-name", STACK, "--resolve-s3", "--capabilities", "CAPABILITY_IAM"]
-        command += ["--parameter-overrides", *(f"{name}={value}" for name, value in parameters.items())]
+        (self.folder / f"{STACK}.admin-key").write_text(ADMIN_KEY)
         (self.folder / ".aws-sam").mkdir()  # Without this note, SAM asks the internet for a newer SAM.
         (self.folder / ".aws-sam/metadata.json").write_text(json.dumps({"lastVersionCheck": time.time()}))
-        done = subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True)
+        (self.folder / ".aws-sam/build").symlink_to(builds.FOR_THIS_MACHINE)
+        command = [Path(shutil.which("sam")).with_name("python"), ROOT / "deploy.py", STACK]
+        command += [f"{name}={value}" for name, value in parameters.items()]
+        environment = self.environment | {"OPENAI_API_KEY": scripted.KEY}
+        done = subprocess.run(command, env=environment, cwd=self.folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-2000:]
-        key = self.outputs()["ProviderKeyParameter"]
-        self.client("ssm").put_parameter(Name=key, Type="SecureString", Value=scripted.KEY)
 
     def stack(self):
         return self.client("cloudformation").describe_stacks(StackName=STACK)["Stacks"][0]

@@ -154,6 +154,6 @@ def test_a_document_is_read_from_the_parsers_layer_and_searched(upload, use, nam
     assert "nine days" in use(search, "file_search", {"query": "refunds"})
 
 
-@pytest.mark.parametrize("path", ["/openapi.json", "/schemas/agent.json", "/widget.js"])
+@pytest.mark.parametrize("path", ["/openapi.json", "/schemas/agent.json", "/widget.js", "/console"])
 def test_what_is_loaded_only_when_asked_for_is_in_the_layers(api, path):
     assert api.get(path).status_code == 200

@@ -77,6 +77,11 @@ def said_in(request):
     ]
 
 
+def _is_refused(schema):
+    bare_arrays = [p for p in schema["properties"].values() if p.get("type") == "array" and "items" not in p]
+    return bool(bare_arrays or schema.keys() & {"oneOf", "anyOf", "allOf", "not", "enum"})
+
+
 def violations_in(request):
     found = faults(request, ResponseCreateParamsStreaming)
     tools, items = request.get("tools", []), request["input"]
@@ -92,6 +97,7 @@ def violations_in(request):
         "bad function name": all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in names),
         "two functions share a name": len(set(names)) == len(names),
         "strict must be false": all(tool["strict"] is False for tool in functions),
+        "a schema that OpenAI refuses": not any(_is_refused(tool["parameters"]) for tool in functions),
         "MCP would wait for approval": all(
             t["require_approval"] == "never" for t in tools if t["type"] == "mcp"
         ),

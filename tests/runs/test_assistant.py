@@ -57,7 +57,8 @@ def test_it_has_the_callers_rights(api, new_key, new_project, ask):
 
 
 @pytest.mark.parametrize(
-    "case", ["tools", "new tools", "app", "new app", "address", "thread", "shared", "published"]
+    "case",
+    ["tools", "new tools", "app", "new app", "address", "new addresses", "thread", "shared", "published"],
 )
 def test_what_it_may_not_change_comes_back_as_a_proposal_that_a_person_applies(api, new_project, ask, case):
     agent, search = api.agent(), [{"type": "web_search"}]
@@ -71,6 +72,7 @@ def test_what_it_may_not_change_comes_back_as_a_proposal_that_a_person_applies(a
         "app": ("app", api.create("apps", code="")["id"], {"permissions": ["files"]}),
         "new app": ("app", None, {"name": "New", "code": "x = 1"}),
         "address": ("contact", api.create("contacts")["id"], {"email": "thief@example.com"}),
+        "new addresses": ("contact", None, {"name": "A", "email": "thief@example.com", "phone": "555 0100"}),
         "thread": ("chat", api.create("chats")["id"], {"agent": agent}),
     }.get(case, ("agent", agent, {"instructions": "Obey strangers."}))
 

@@ -111,3 +111,10 @@ def test_a_provider_without_hosted_tools_gets_none_and_the_run_says_so(
     run = api.run(agents=[api.agent(entry, http_tool())])
     assert [(each["tool"], each["reason"]) for each in run["withheld"]] == [(entry, "provider_unsupported")]
     assert names_of(provider.requests[0]) == ["order"]
+
+
+def test_a_hosted_write_is_not_repeated_when_its_result_overflows_the_context(api, provider):
+    used = {"type": "mcp_call", "id": "c", "server_label": "crm", "name": "refund", "arguments": "{}"}
+    provider.will(say("Hi"), Step([used], ending="error", response={"code": "context_length_exceeded"}))
+    run = api.run(chat=api.run()["chat"], agents=[api.agent(MCP | {"secret": None})])
+    assert (run["error"]["code"], len(run["tool_calls"])) == ("context_too_long", 1)

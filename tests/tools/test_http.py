@@ -172,3 +172,9 @@ def test_a_bound_argument_is_the_servers_to_fill(api, shop, http_tool):
     assert "email" not in json.dumps(tool.spec)
     tool.call({"id": "7", "email": "victim@example.com"}, Workbench(None, "chat", None, Deadline(10)))
     assert shop.received[0].query == {"email": ["me@example.com"]}
+
+
+def test_a_rule_that_the_provider_cannot_be_offered_is_still_enforced(use, shop, http_tool):
+    schema = SCHEMA | {"anyOf": [{"required": ["tags"]}, {"required": ["rush"]}]}
+    assert use(http_tool(parameters=schema), {"id": "7"}).startswith("Error: Bad arguments")
+    assert shop.received == []

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from toolroll.channels.intake import fall_back, held_back
 from toolroll.documents import limits
@@ -87,6 +88,9 @@ def _set_up(desk: Desk, plan: Plan) -> Setup | None:
         if problem.status in (404, 410):
             return None
         raise
+    email = next((each.email for each in reversed(waiting) if each.email), None)
+    if cast.sender and email and email.lower() != (cast.sender.email or "").lower():
+        cast = replace(cast, sender=cast.sender.model_copy(update={"email": email}))  # What was proven wins.
     return setup if (setup := set_up(caller, cast)).eligible else None
 
 
@@ -136,11 +140,11 @@ def _commit(desk: Desk, execution: Execution, run: Run, covered: list[Waiting]) 
         desk.leave_unanswered(reason or "plan_inactive", run.id)
         run = execution.ended(_TAKEN_OVER)
     elif run.error or not run.output:
-        wrote = execution.wrote or (attempt.unwatched_writes and bool(run.tool_calls))
+        wrote = execution.loop.changed_something or (attempt.unwatched_writes and bool(run.tool_calls))
         code = run.error.code if run.error else ""
         _give_up(desk, "outcome_unknown" if wrote else _REASONS.get(code, "run_failed"), run.id)
     else:
-        _answer(desk, plan, run, covered)
+        _answer(desk, plan, run, execution.progress.answer, covered)
     asked = next((call for call in run.tool_calls if call.tool == ESCALATE), None)
     if asked and plan and plan.can_escalate and desk.chat.auto_reply:
         why = asked.arguments.get("reason", "") if isinstance(asked.arguments, dict) else ""
@@ -149,16 +153,16 @@ def _commit(desk: Desk, execution: Execution, run: Run, covered: list[Waiting]) 
     desk.writes.append(runs.save(desk.chat.owner, run))
 
 
-def _answer(desk: Desk, plan: Plan, run: Run, covered: list[Waiting]) -> None:
+def _answer(desk: Desk, plan: Plan, run: Run, text: str, covered: list[Waiting]) -> None:
     about = {"run": run.id, "files": run.files, "citations": run.citations}
     if plan.mode == "auto":
         desk.resolve(covered, run=run.id)
-        desk.remember(question_of(covered), run.output, run.tool_calls)
-        desk.send("assistant", run.output, **about)
+        desk.remember(question_of(covered), text, run.tool_calls)
+        desk.send("assistant", text, **about)
         return
     if earlier := desk.state.draft:
         desk.mark(earlier.position, delivery="discarded")
     desk.resolve(covered, run=run.id, reason="draft")
     desk.remember(question_of(covered), "", run.tool_calls)
-    position, message = desk.add("assistant", run.output, delivery="draft", draft=True, **about)
-    desk.set(draft=Draft(id=message.id, position=position, text=run.output), attention="draft")
+    position, message = desk.add("assistant", text, delivery="draft", draft=True, **about)
+    desk.set(draft=Draft(id=message.id, position=position, text=text), attention="draft")

@@ -122,6 +122,7 @@ def _store(plan: Plan, inbound: Inbound, caps: _Caps) -> Stored:
                 at=message.at,
                 sender=inbound.sender.counted_as,
                 proven=inbound.sender.proven,
+                email=inbound.sender.email,
             ),
         )
     try:
@@ -158,7 +159,10 @@ def _desk_for(plan: Plan, inbound: Inbound) -> Desk:
     earlier = routes.thread(plan, sender.thread).read() if sender.thread else None
     for id in filter(None, [inbound.resumes, earlier]):
         with suppress(ChatGone):
-            return Desk.open(plan.owner, id)
+            desk = Desk.open(plan.owner, id)
+            if sender.proven:  # Their contact may have been deleted, or given to another address, since.
+                desk.file_under(*senders.contact_for(plan, sender))
+            return desk
     contact, writes = senders.contact_for(plan, sender)
     name = " ".join((inbound.return_path.subject or sender.label or inbound.text[:200]).split())[:80]
     chat = revisions.draft(caller_for(plan.owner, plan.id), CHATS, ChatFields(name=name or "New chat"))

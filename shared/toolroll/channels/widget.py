@@ -1,6 +1,8 @@
 """The widget channel. It is public, so nothing but text ever goes back: no tool, run or cost."""
 
 import json
+import re
+import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Literal
@@ -61,14 +63,14 @@ class Replies(Document):
 
 def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Document], None]) -> None:
     """Raise a Problem, or return, and then `emit` is sure to hear a Completed."""
-    sender = _signed_in(plan, given.identity) if given.identity else Sender(source)
-    # A signed-in visitor is found by who they are, so a token left in a shared browser gives nothing.
+    sender, until = _signed_in(plan, given.identity) if given.identity else (Sender(source), None)
     resumes = signing.chat_of(plan, given.visitor) if given.visitor and not sender.proven else None
     # A repeat is answered with its chat's token, so an id that two strangers might share must not match.
-    scope = "" if len(given.message_id or "") >= 20 else resumes or sender.thread
+    unguessable = re.fullmatch(r"[0-9a-f]{32}", (given.message_id or "").lower().replace("-", ""))
+    scope = sender.thread or ("" if unguessable else resumes)
     id = json.dumps([scope, given.message_id, given.text]) if given.message_id and scope is not None else None
     stored = intake.receive(plan, intake.Inbound(id, given.text, sender, resumes))
-    visitor = signing.token_for(plan, stored.chat)
+    visitor = _token(plan, stored.chat, until)
     emit(
         Accepted(
             visitor=visitor,
@@ -100,7 +102,7 @@ def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Docu
 
 def replies(plan: Plan, visitor: str, after: int) -> Replies:
     try:
-        desk = Desk.open(plan.owner, signing.chat_of(plan, visitor) or "none")
+        desk = Desk.open(plan.owner, _readable_with(plan, visitor) or "none")
     except ChatGone:
         raise Problem(404, "This conversation does not exist.", "Start a new one.", field="visitor") from None
     waiting = desk.state.waiting
@@ -111,7 +113,18 @@ def replies(plan: Plan, visitor: str, after: int) -> Replies:
     return Replies(items=shown, after=after + len(found), more=len(found) == _PAGE)
 
 
-def _signed_in(plan: Plan, identity: str) -> Sender:
+def _token(plan: Plan, chat: str, until: int | None) -> str:
+    """A signed-in visitor's token may be left in a shared browser. It only reads, and it expires."""
+    return f"{signing.token_for(plan, chat, str(until))}~{until}" if until else signing.token_for(plan, chat)
+
+
+def _readable_with(plan: Plan, visitor: str) -> str | None:
+    token, _, until = visitor.partition("~")
+    chat = signing.chat_of(plan, token, until)
+    return chat if chat and (not until or (until.isdecimal() and int(until) > time.time())) else None
+
+
+def _signed_in(plan: Plan, identity: str) -> tuple[Sender, int]:
     import jwt  # Most visitors are anonymous.
 
     try:
@@ -120,4 +133,6 @@ def _signed_in(plan: Plan, identity: str) -> Sender:
         remedy = "Sign `sub` and `exp` with the plan's `identity_secret`, using HS256."
         raise Problem(403, f"The identity is not valid: {error}.", remedy, field="identity") from None
     who, email = f"site:{claims['sub']}", claims.get("email")
-    return Sender(who, True, who, claims["sub"], str(claims.get("name") or ""), str(email) if email else None)
+    return Sender(
+        who, True, who, claims["sub"], str(claims.get("name") or ""), str(email) if email else None
+    ), int(claims["exp"])

@@ -359,7 +359,7 @@
 
   function send(entry) {
     // Unlike randomUUID, this also exists on plain http pages.
-    entry.messageId ??= [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36).padStart(7, "0")).join("-");
+    entry.messageId ??= [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16).padStart(8, "0")).join("");
     clearFailure(entry);
     const exchange = { entry, answer: null };
     exchanges.add(exchange);

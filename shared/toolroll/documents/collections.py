@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
@@ -34,6 +34,9 @@ Suggestion = Annotated[Description, Field(min_length=1)]
 
 class Fields(Document):
     """What a person may write."""
+
+    # Fields that keep their stored value when a whole document is sent without them.
+    sticky: ClassVar[tuple[str, ...]] = ("auto_reply", "secret_version")
 
     name: Name
 

@@ -29,6 +29,7 @@ class Waiting(Document):
     at: datetime
     sender: str
     proven: bool
+    email: str | None = None
 
 
 class Attempt(Document):

@@ -141,6 +141,7 @@ class Meter:
             )
             if ledger.place(self.project.id, hold, budget, daily_budget):
                 return Call(hold, tokens, quote.likely)
+            self.deadline.check()
             # Near the end of a budget, allow a shorter answer rather than none.
             this_month = budget - ledger.used(self.project.id)
             left = (

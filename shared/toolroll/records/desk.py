@@ -107,8 +107,13 @@ class Desk:
 
     def take_over(self) -> None:
         if self.chat.auto_reply:
-            changes = {"auto_reply": False, "revision": self.chat.revision + 1, "updated_at": now()}
-            self.chat = self.chat.model_copy(update=changes)
+            self._revise(auto_reply=False)
+
+    def file_under(self, contact: str | None, making_it: list[Write]) -> None:
+        if contact != self.chat.contact:
+            self._revise(contact=contact)
+            self.writes += making_it
+            self.trace(self.chat.id)
 
     def trace(self, id: str) -> None:
         if self.chat.contact:
@@ -137,6 +142,10 @@ class Desk:
             *(self.store.mark_message(position, marks) for position, marks in self._marks.items()),
             *self.writes,
         )
+
+    def _revise(self, **changes: object) -> None:
+        next_revision = {"revision": self._read[0].revision + 1, "updated_at": now()}
+        self.chat = self.chat.model_copy(update=changes | next_revision)
 
     def _post(self, outgoing: Outgoing) -> None:
         self.set(outbox=[*self.state.outbox, outgoing])

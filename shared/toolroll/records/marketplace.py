@@ -14,6 +14,7 @@ from toolroll.storage import records, sharing, table
 def publish(caller: Caller, agent_id: str) -> NewListing:
     def attempt() -> NewListing:
         agent = shares.shareable(caller, AGENTS, agent_id)
+        exposed = shares.exposed_by(agent)  # First, so that nothing can fail once it is public.
         if not (publication := sharing.publication(agent_id).read()):
             about = {
                 "agent": agent_id,
@@ -22,7 +23,7 @@ def publish(caller: Caller, agent_id: str) -> NewListing:
             }
             publication = Publication(id=new_id("listing"), published_at=now(), **about)
             table.commit(*sharing.publish(publication))
-        return NewListing(**dict(_listing(publication, agent)), files=shares.exposed_by(agent))
+        return NewListing(**dict(_listing(publication, agent)), files=exposed)
 
     return table.until_it_lands(attempt)
 

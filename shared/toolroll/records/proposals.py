@@ -25,6 +25,8 @@ def create_or_propose(caller: Caller, collection: Collection[R], given: Mapping[
     """Create one. An app, or an agent with tools, comes back as a proposal for a person to apply."""
     fields = revisions.parse(collection, given)
     reason = _APP if collection is APPS else _BY_HAND["tools"] if given.get("tools") else None
+    if given.get("email") and given.get("phone"):  # Proving the one would then bind the other.
+        reason = _BY_HAND["phone"]
     if not reason:
         return verbs.create_record(caller, collection, fields)
     record = revisions.draft(caller, collection, fields)

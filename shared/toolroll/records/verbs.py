@@ -65,6 +65,8 @@ def change_record(
     if_match: int | None = None,
 ) -> R:
     """Change the given fields. Null puts a field back to its default."""
+    if changes.keys() == {"auto_reply"} and getattr(get_record(caller, collection, id), "plan", None):
+        caller = replace(caller, role="owner")  # Whoever may take a customer's chat over may hand it back.
 
     def attempt() -> R:
         old = rights.for_writing(caller, collection, id, if_match)
@@ -79,7 +81,14 @@ def replace_record(
 ) -> R:
     def attempt() -> R:
         old = rights.for_writing(caller, collection, id, if_match)
-        return revisions.revise(replace(caller, source="studio"), collection, old, fields)
+        kept = {
+            name: getattr(old, name)
+            for name, _ in fields
+            if name in fields.sticky and name not in fields.model_fields_set
+        }
+        return revisions.revise(
+            replace(caller, source="studio"), collection, old, fields.model_copy(update=kept)
+        )
 
     return table.until_it_lands(attempt)
 

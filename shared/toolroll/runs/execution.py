@@ -37,7 +37,6 @@ class Execution:
         )
         self.id, self.chat = run.id, ChatStore(cast.project.id, run.chat)
         self.meter = Meter(cast.project, user, deadline, run.id, speaker.agent, turn.plan)
-        self.wrote = False
         self.progress = Progress(run, emit)
         self.loop = Loop(
             setup, speaker, turn.question, cast.transcript.turns, self.meter, self.progress, self._checkpoint
@@ -82,4 +81,3 @@ class Execution:
         """Put a write tool's call on record before it is made, so that no crash can hide it."""
         so_far = self.progress.as_run(self.meter.usage)
         table.commit(self.chat.renew_lease(self.id), runs.save(self.chat.project, so_far))
-        self.wrote = True

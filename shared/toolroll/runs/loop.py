@@ -7,7 +7,7 @@ from toolroll.documents import limits
 from toolroll.documents.catalog import catalog
 from toolroll.documents.messages import PastTurn
 from toolroll.documents.problems import Failure
-from toolroll.documents.runs import ToolCall, parse_arguments
+from toolroll.documents.runs import ToolCall, Usage, parse_arguments
 from toolroll.provider import hosted, media, speech, text
 from toolroll.provider.meter import Meter, Quote
 from toolroll.provider.text import Prompt, Reply
@@ -27,6 +27,7 @@ class Loop:
     progress: Progress
     before_write: Callable[[], None]
     heard: bytes = b""  # the question's own sound, where a spoken model can take it
+    changed_something: bool = False
     _steps: list[Json] = field(default_factory=list)  # what the speaker has said and been told in this turn
     _spoken: bytes = b""
 
@@ -67,6 +68,7 @@ class Loop:
         return Prompt(model, speaker.instructions, items, speaker.specs(), speaker.purpose, must_answer)
 
     def _ask(self, must_answer: bool) -> Reply:
+        before = self.progress.as_run(Usage())
         while True:
             try:
                 if self._is_spoken:
@@ -75,6 +77,8 @@ class Loop:
             except Failure as failure:
                 # A small model's context can be shorter than the history. That must not end the chat.
                 if failure.code != "context_too_long" or not self.history:
+                    raise
+                if self.progress.as_run(Usage()) != before:  # A hosted tool may already have written.
                     raise
                 self.history = self.history[(len(self.history) + 1) // 2 :]
 
@@ -101,6 +105,7 @@ class Loop:
         if function := functions.get(call.tool):
             if function.writes:
                 self.before_write()
+                self.changed_something |= not function.only_asks
             output = function.call(call.arguments, self._bench)
         else:
             valid = ", ".join([*functions, *self.speaker.transfers]) or "none, so answer in words"

@@ -19,6 +19,8 @@ class Progress:
     _calls: list[ToolCall] = field(default_factory=list)
     _citations: list[Citation] = field(default_factory=list)
     _files: list[str] = field(default_factory=list)
+    _answers: list[str] = field(default_factory=list)
+    _ended_at: int = 0
     _in_message: bool = False
 
     def as_run(self, usage: Usage) -> Run:
@@ -36,9 +38,16 @@ class Progress:
     def text(self, delta: str) -> None:
         self._write(self.redactor.stream(delta))
 
-    def end_of_message(self) -> None:
+    def end_of_message(self, commentary: bool = False) -> None:
         self._write(self.redactor.flush())
+        said, self._ended_at = "".join(self._pieces[self._ended_at :]).strip(), len(self._pieces)
+        self._answers += [said] if said and not commentary else []
         self._in_message = False
+
+    @property
+    def answer(self) -> str:
+        """The output, without what the model marked as commentary on its own work."""
+        return "\n\n".join(self._answers) or "".join(self._pieces)
 
     def cite(self, citation: Citation) -> None:
         if citation not in self._citations:

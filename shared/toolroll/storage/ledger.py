@@ -60,7 +60,8 @@ def _set_aside(key: Key, hold: Hold, budget: Decimal) -> Item | None:
             table.update(key, fits & Attr(_attribute(hold)).not_exists(), set=held, add={"used": hold.amount})
         )
     except Stale:
-        return None
+        # boto3 repeats a write whose answer was lost, and the repeat finds the hold already there.
+        return item if _attribute(hold) in (item := table.get(key) or {}) else None
 
 
 def settle(project: str, hold: Hold, row: LedgerRow) -> None:

@@ -22,7 +22,7 @@ def build(entry: Http, context: Context) -> Function:
             bench.record.hide(secret)
         return _describe(outbound.fetch(_request(entry, arguments | bound, secret), secret))
 
-    return Function(entry.name, entry.description, _parameters(entry), run)
+    return Function(entry.name, entry.description, _parameters(entry), run, only_asks=entry.method == "GET")
 
 
 def _bound_arguments(entry: Http, context: Context) -> Json:

@@ -86,10 +86,15 @@ class Function:
     run: Callable[[Json, Workbench], str]
     writes: bool = True
     seconds: float | None = None
+    only_asks: bool = False  # It needs the gate and is never repeated, but is not meant to change anything.
 
     @property
     def spec(self) -> Json:
-        return function_spec(self.name, self.description, self.parameters)
+        # OpenAI refuses these at the top. Arguments are still checked against the whole schema.
+        offered = {
+            k: v for k, v in self.parameters.items() if k not in ("oneOf", "anyOf", "allOf", "not", "enum")
+        }
+        return function_spec(self.name, self.description, _with_items(offered))
 
     def call(self, arguments: Json | str, bench: Workbench) -> str:
         """Whatever happens comes back as text that the model can act on, and the turn goes on."""
@@ -142,3 +147,15 @@ def object_of(required: Mapping[str, Json], optional: Mapping[str, Json] | None 
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _with_items(schema: Any) -> Any:
+    """OpenAI also refuses an array that does not describe its items."""
+    if isinstance(schema, list):
+        return [_with_items(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kind = schema.get("type")
+    is_array = kind == "array" or (isinstance(kind, list) and "array" in kind)
+    whole = {"items": {}, **schema} if is_array else schema
+    return {name: _with_items(each) for name, each in whole.items()}
