@@ -4,7 +4,7 @@ import subprocess
 import sys
 from statistics import median
 
-from benchmarks.rig import peak_megabytes
+from benchmarks.rig import peak_megabytes, precompile
 from toolroll.local.template import ROOT
 
 ROUNDS = 7
@@ -21,6 +21,7 @@ def measure(code: str, folder: str) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
+    precompile()
     for verb in VERBS:
         pairs = [(measure("import handler", verb), measure(BASELINE, verb)) for _ in range(ROUNDS)]
         ours, baseline = (median(pair[side][0] for pair in pairs) for side in (0, 1))

@@ -3,6 +3,7 @@
 Run as a program, it is those two servers, so that they take no time from the process under test.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -19,6 +20,8 @@ from tests.rig import provider as scripted
 from tests.rig.client import Api
 from tests.rig.loopback import Shop
 from toolroll.local.stack import Stack
+from toolroll.local.template import ROOT
+from toolroll.log import logger
 
 DELTAS = 200
 
@@ -71,6 +74,7 @@ def running(command: list[str], **options: Any) -> Iterator[subprocess.Popen[str
 def stack(using: Servers, data: Path) -> Iterator[tuple[Stack, Any]]:
     """The laptop stack in this process, for a benchmark that must reach behind the API."""
     os.environ.update(using.settings)
+    logger.setLevel("WARNING")
     started = Stack(data, 0)
     key, server = started.start()["api_key"], threading.Thread(target=started.serve)
     server.start()
@@ -80,6 +84,11 @@ def stack(using: Servers, data: Path) -> Iterator[tuple[Stack, Any]]:
     finally:
         started.stop()
         server.join()
+
+
+def precompile() -> None:
+    """The layers hold bytecode, as pip leaves it for every library. A checkout may have none."""
+    compileall.compile_dir(ROOT / "shared", quiet=1)
 
 
 def peak_megabytes(process_status: str) -> float:
