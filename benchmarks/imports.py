@@ -7,22 +7,29 @@ from statistics import median
 from benchmarks.rig import peak_megabytes, precompile
 from toolroll.local.template import ROOT
 
-ROUNDS = 7
-BASELINE = "import boto3, fastapi, mangum; from aws_lambda_powertools import Logger, Metrics"
+ROUNDS = 11
 VERBS = ["list", "get", "create", "update", "delete", "share"]
-_REPORT = "; import time; print(time.process_time(), open('/proc/self/status').read())"
+# Both readings come from one process, so that a noisy moment falls on both.
+PROGRAM = """
+import time
+import boto3, fastapi, mangum
+from aws_lambda_powertools import Logger, Metrics
+libraries = time.process_time()
+import handler
+print(libraries, time.process_time(), open("/proc/self/status").read())
+"""
 
 
-def measure(code: str, folder: str) -> tuple[float, float]:
+def measure(verb: str) -> tuple[float, float, float]:
     output = subprocess.check_output(
-        [sys.executable, "-c", code + _REPORT], cwd=ROOT / "functions" / folder, text=True
+        [sys.executable, "-c", PROGRAM], cwd=ROOT / "functions" / verb, text=True
     )
-    return float(output.split()[0]) * 1000, peak_megabytes(output)
+    libraries, whole = map(float, output.split()[:2])
+    return whole * 1000, whole / libraries, peak_megabytes(output)
 
 
 if __name__ == "__main__":
     precompile()
     for verb in VERBS:
-        pairs = [(measure("import handler", verb), measure(BASELINE, verb)) for _ in range(ROUNDS)]
-        ours, baseline = (median(pair[side][0] for pair in pairs) for side in (0, 1))
-        print(f"{verb}: {ours:.0f} ms of CPU, {ours / baseline:.2f} times theirs, {pairs[0][0][1]:.0f} MB")
+        cpu, ratio, peak = map(median, zip(*(measure(verb) for _ in range(ROUNDS)), strict=True))
+        print(f"{verb}: {cpu:.0f} ms of CPU, {ratio:.2f} times theirs, {peak:.0f} MB")
