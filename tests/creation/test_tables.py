@@ -142,6 +142,8 @@ def test_headers_become_distinct_names_that_need_no_quotes():
         "item,qty,price\nTea,2,1.5\nitem,qty,price\nJam,3,2.5\n",
         "item,qty,price\nTea,2,1.5\nJam,3,2.5\nTotal,5,2\nAverage,2.5,2\nPrices include VAT\n",
         "item,qty,price\nTea,2,1.5\nSubtotal,2,\nJam,3,2.5\nSubtotal,3,\nGrand total,5,4\n",
+        "item,qty,price\nTotal,5,4\nTea,2,1.5\nJam,3,2.5\n",
+        "item,qty,price\nTotal,5,\nTea,2,1.5\nJam,3,2.5\nTotal,5,4\n",
         "item;qty;price\nTea;2;1,5\nJam;3;2,5\n;5;4,0\n\nStand: Mai\n",
     ],
 )
@@ -153,6 +155,7 @@ def test_what_surrounds_the_table_is_left_out(text):
     ("text", "rows"),
     [
         ("brand,town,litres\nShell,Leeds,2\nBP,York,3\nTotal,Hull,5\n", 3),
+        ("brand,town,litres\nTotal,Hull,5\nShell,Leeds,2\nBP,York,3\n", 3),
         ("item,unit,qty,net\nTea,kg,2,1\nJam,kg,3,1\nTotal,kg,5,2\n", 2),
         ("item,price\nSoap,2\nTotal Care,2\nTotal Recall,9\n", 3),
         ("item,2023,2024\nTea,1,2\nJam\n", 2),
@@ -172,6 +175,7 @@ def test_data_is_not_mistaken_for_titles_or_totals(text, rows):
     [
         ("", "empty"),
         ("item,qty\nTea,2\nJam,3\nTotal,9\n", 'Line 4 says "Total"'),
+        ("item,qty\nTotal,9\nTea,2\nJam,3\n", 'Line 2 says "Total"'),
         ("item,qty\nTea,2\nJam, red,3\n", "Line 3 has more cells"),
         ('item,qty\n"Tea,2\nJam,3\n"Oil",4\n', "Line 2 has a quotation mark"),
         ('item,qty\nTea,2\n"Jam,3', "Line 3 has a quotation mark"),

@@ -23,6 +23,8 @@ def separate(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
     """The rows of data, and those that are left out."""
     end = _start_of_notes(rows)
     totals = _totals(rows[:end])
+    if _opens_with_total([row for index, row in enumerate(rows[:end]) if index not in totals]):
+        totals.add(0)
     return (
         [row for index, row in enumerate(rows[:end]) if index not in totals],
         [*(rows[index] for index in sorted(totals)), *rows[end:]],
@@ -42,6 +44,13 @@ def _start_of_notes(rows: Sequence[Row]) -> int:
     if start > 1 and all(row.follows_gap for row in rows[1:start]):
         return len(rows)  # double spacing sets nothing apart
     return next((index for index in range(start, len(rows)) if rows[index].follows_gap), len(rows))
+
+
+def _opens_with_total(rows: Sequence[Row]) -> bool:
+    """A total under the header is judged as it would be at the foot."""
+    if not rows or not _LABEL.fullmatch(as_typed(filled(rows[0])[0])):
+        return False
+    return len(rows) - 1 in _totals([*rows[1:], rows[0]])
 
 
 def _totals(rows: Sequence[Row]) -> set[int]:
@@ -66,8 +75,8 @@ def _totals(rows: Sequence[Row]) -> set[int]:
             if not total and last and figures and not sparse and index - 1 not in totals:
                 raise Failure(
                     "ambiguous_table",
-                    f"Line {row.line} says {quoted(label)}, but its numbers are not the sums of the rows "
-                    "above. Delete the line if it is a total, or give it a longer name if it is data.",
+                    f"Line {row.line} says {quoted(label)}, but its numbers are not the sums of the other "
+                    "rows. Delete the line if it is a total, or give it a longer name if it is data.",
                 )
             total = total or (sparse and last) or index - 1 in totals
         elif _STATISTIC.fullmatch(label):
