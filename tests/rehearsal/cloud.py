@@ -72,6 +72,7 @@ class Cloud:
         (self.folder / ".aws-sam").mkdir()  # Without this note, SAM asks the internet for a newer SAM.
         (self.folder / ".aws-sam/metadata.json").write_text(json.dumps({"lastVersionCheck": time.time()}))
         (self.folder / ".aws-sam/build").symlink_to(builds.FOR_THIS_MACHINE)
+        (self.folder / "functions").symlink_to(ROOT / "functions")  # The state machine is not built.
         command = [Path(shutil.which("sam")).with_name("python"), ROOT / "deploy.py", STACK]
         command += [f"{name}={value}" for name, value in parameters.items()]
         environment = self.environment | {"OPENAI_API_KEY": scripted.KEY}
