@@ -22,7 +22,8 @@ STORED = "stored"
 
 
 class Document(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
+    # Deferred, so that a cold start builds only the documents that its request uses.
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, defer_build=True)
 
 
 def matching(pattern: str, remedy: str) -> AfterValidator:
