@@ -1,14 +1,20 @@
 """Routers into an application, and an application into a Lambda handler."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 from fastapi import APIRouter, FastAPI
 from mangum import Mangum
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.exceptions import HTTPException
 
 from toolroll.api import problems
 from toolroll.api.bodies import StrictRoute
+
+# FastAPI gives each body an alias and hides this warning, but only while it builds a route. Documents are
+# built later, on first use.
+warnings.filterwarnings("ignore", "The 'alias' attribute", UnsupportedFieldAttributeWarning)
 
 
 def new_router(tag: str | None = None, route_class: type[StrictRoute] = StrictRoute) -> APIRouter:
