@@ -18,13 +18,10 @@ running: ContextVar[str] = ContextVar("running")
 
 class Lambdas:
     def __init__(self) -> None:
-        self._code = {
-            name: runpy.run_path(str(template.ROOT / template.properties(name)["CodeUri"] / "handler.py"))
-            for name in template.functions()
-        }
-        # Mangum expects an event loop in the thread that calls it.
+        # Mangum needs an event loop in each thread that loads or calls it.
         self._loops: list[asyncio.AbstractEventLoop] = []
         self._workers = ThreadPoolExecutor(max_workers=64, initializer=self._give_this_thread_a_loop)
+        self._code = {name: self._workers.submit(_load, name).result() for name in template.functions()}
 
     def invoke(self, function: str, event: Any) -> Future[Any]:
         def call() -> Any:
@@ -48,3 +45,7 @@ class Lambdas:
     def _give_this_thread_a_loop(self) -> None:
         self._loops.append(loop := asyncio.new_event_loop())
         asyncio.set_event_loop(loop)
+
+
+def _load(function: str) -> dict[str, Any]:
+    return runpy.run_path(str(template.ROOT / template.properties(function)["CodeUri"] / "handler.py"))
