@@ -5,7 +5,7 @@ import pytest
 from tests.rig.client import ok, refused
 from tests.rig.provider import call, say
 from toolroll.local.engines import Reply
-from toolroll.storage import items, table
+from toolroll.storage import formats, items, table
 
 
 def fault(kind, **details):
@@ -50,9 +50,24 @@ def test_every_item_carries_the_format_version(api, stack, provider, shop, http_
 def test_data_from_a_newer_release_is_refused_and_not_misread(api):
     contact = api.create("contacts")["id"]
     table.commit(
-        table.update(table.Key(f"contacts#{api.project}", contact), set={"format": items.FORMAT + 1})
+        table.update(table.Key(f"contacts#{api.project}", contact), set={"format": formats.CURRENT + 1})
     )
     assert "Upgrade" in refused(api.get(f"/v1/contacts/{contact}"), 500)["remedy"]
+
+
+def test_each_step_since_an_items_format_is_applied_in_order_also_to_its_history(api, monkeypatch):
+    def appending(text):
+        return lambda kind, _, old: old | {"notes": old["notes"] + text} if kind == "contacts" else old
+
+    contact, stored = api.create("contacts", notes="a")["id"], formats.CURRENT
+    api.change("contacts", contact, notes="x")
+    steps = {stored - 1: [appending("!")], stored: [appending("b")], stored + 1: [appending("c")]}
+    monkeypatch.setattr(formats, "STEPS", formats.STEPS | steps)
+    monkeypatch.setattr(formats, "CURRENT", stored + 2)
+    monkeypatch.setitem(items.STAMP, "format", stored + 2)
+    assert api.read(f"contacts/{contact}")["notes"] == "xbc"
+    ok(api.post(f"/v1/contacts/{contact}/restore", json={"revision": 1}))
+    assert api.read(f"contacts/{contact}")["notes"] == "abc"
 
 
 @pytest.mark.parametrize("descending", [False, True])

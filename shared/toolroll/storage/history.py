@@ -6,7 +6,7 @@ from typing import Any
 from toolroll.documents.collections import Record
 from toolroll.documents.history import Entry
 from toolroll.documents.paging import Page, Paging
-from toolroll.storage import items, pages, table
+from toolroll.storage import formats, items, pages, table
 from toolroll.storage.table import Key, Write
 
 
@@ -31,4 +31,8 @@ def page(record: Record, paging: Paging) -> Page[Entry]:
 
 def fields_at(record: Record, revision: int) -> dict[str, Any] | None:
     item = table.get(_key(record, revision))
-    return json.loads(item["fields"]) if item else None
+    if not item:
+        return None
+    as_a_record = item | {"pk": f"{record.id.partition('_')[0]}s", "sk": record.id}  # for the same steps
+    fields: dict[str, Any] = json.loads(formats.upgraded(as_a_record, item["fields"]))
+    return fields

@@ -7,12 +7,10 @@ from boto3.dynamodb.conditions import Attr
 from pydantic import BaseModel
 
 from toolroll.documents.base import STORED
-from toolroll.documents.problems import Problem
-from toolroll.storage import bucket, table
+from toolroll.storage import bucket, formats, table
 from toolroll.storage.table import Item, Key, Write
 
-FORMAT = 1
-STAMP = {"format": FORMAT}
+STAMP = {"format": formats.CURRENT}
 
 D = TypeVar("D", bound=BaseModel)
 
@@ -43,9 +41,7 @@ def revise(key: Key, item: Item, revision: int) -> Write:
 
 
 def unpack(item: Item, kind: type[D]) -> D:
-    if item["format"] > FORMAT:
-        raise Problem(500, "A newer release of Toolroll wrote this data.", "Upgrade Toolroll.")
-    return parse(item.get("document") or bucket.get(item["overflow"]), kind)
+    return parse(formats.upgraded(item, item.get("document") or bucket.get(item["overflow"])), kind)
 
 
 def parse(text: str | bytes, kind: type[D]) -> D:
