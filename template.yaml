@@ -181,6 +181,21 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref Alarms]
 
+  FailedDeliveriesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A mail or a webhook did not arrive. The inbox and the log say which.
+      Namespace: Toolroll
+      MetricName: FailedDeliveries
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      Threshold: 0
+      ComparisonOperator: GreaterThanThreshold
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
   ServerErrorsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -456,7 +471,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "profiles#*"]
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "messages#*",
+                     "profiles#*", "purges#*", "runs#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
@@ -470,19 +486,20 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["history#*", "messages#*", "purges#*", "shares#*", "traces#*"]
+                    ["chats#*", "history#*", "messages#*", "purges#*", "runs#*", "shares#*",
+                     "traces#*"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["purges#*"]
+                  dynamodb:LeadingKeys: ["messages#*", "purges#*", "runs#*", "traces#*"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "agents#*", "apps#*", "files#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "agents#*", "apps#*", "files#*", "purges#*"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -498,6 +515,9 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["history#*", "messages#*", "shares#*"]
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource: [!Sub "${Bucket.Arn}/messages/*", !Sub "${Bucket.Arn}/runs/*"]
             - Effect: Allow
               Action: [s3:DeleteObject]
               Resource:
@@ -690,7 +710,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ["agents#*", "chats#*", "contacts#*", "files#*", "history#*", "ledger#*",
-                     "messages#*", "profiles#*", "receipt#*", "runs#*"]
+                     "messages#*", "profiles#*", "receipt#*", "runs#*", "traces#*"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
@@ -782,7 +802,9 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "contacts#*", "files#*", "ledger#*", "spend#*"]
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "chats#*", "contacts#*", "files#*", "ledger#*", "runs#*",
+                     "spend#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
@@ -1072,7 +1094,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "chats#*", "plans#*", "projects", "receipt#*", "route#*"]
+                    ["addresses#*", "agents#*", "chats#*", "plans#*", "projects", "receipt#*",
+                     "route#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
@@ -1105,7 +1128,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["messages#*", "plans#*", "purges#*", "route#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "messages#*", "plans#*", "purges#*", "route#*"]
             - Effect: Allow
               Action: [dynamodb:BatchWriteItem]
               Resource: !GetAtt Table.Arn
@@ -1132,6 +1155,7 @@ Resources:
         History: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/plans/{id}/history"}}
         Secret: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/plans/{id}/secret"}}
         Inbox: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/inbox}}
+        Unblock: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/blocked-addresses/{address}"}}
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/chats/{id}/messages"}}
 
   ChatFunction:
@@ -1250,8 +1274,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["addresses#*", "agents#*", "apps#*", "claims#*", "contacts#*", "counts#*",
-                     "files#*", "ledger#*", "plans#*", "projects", "route#*", "runs#*",
+                    ["addresses#*", "agents#*", "apps#*", "chats#*", "claims#*", "contacts#*",
+                     "counts#*", "files#*", "ledger#*", "plans#*", "projects", "route#*", "runs#*",
                      "spend#*", "threads#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
@@ -1358,6 +1382,12 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["messages#*"]
+            - Effect: Allow
               Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
               Condition:
@@ -1390,7 +1420,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "counts#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "counts#*", "messages#*"]
             - Effect: Allow
               Action: [s3:GetObject]
               Resource: [!Sub "${Bucket.Arn}/mail/*", !Sub "${Bucket.Arn}/messages/*"]
@@ -1413,6 +1443,15 @@ Resources:
             - Effect: Allow
               Action: [sqs:SendMessage]
               Resource: !GetAtt Replies.Arn
+      Events:
+        Bounce:
+          Type: EventBridgeRule
+          Properties:
+            Pattern:
+              source: [aws.ses]
+              detail:
+                eventType: [Bounce, Complaint, Reject]
+                mail: {tags: {"ses:configuration-set": [!Ref MailEvents]}}
 
   PhoneFunction:
     Type: AWS::Serverless::Function
@@ -1430,8 +1469,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["addresses#*", "agents#*", "apps#*", "claims#*", "contacts#*", "counts#*",
-                     "files#*", "ledger#*", "plans#*", "projects", "route#*", "runs#*",
+                    ["addresses#*", "agents#*", "apps#*", "chats#*", "claims#*", "contacts#*",
+                     "counts#*", "files#*", "ledger#*", "plans#*", "projects", "route#*", "runs#*",
                      "spend#*", "threads#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
@@ -1509,6 +1548,7 @@ Resources:
       Timeout: 300
       Layers: [!Ref AgentLayer, !Ref SandboxLayer]
       EphemeralStorage: {Size: 2048}
+      Environment: {Variables: {TOOLROLL_MAIL_EVENTS: !If [HasMail, !Ref MailEvents, ""]}}
       Policies:
         - Statement:
             - Effect: Allow
@@ -1517,8 +1557,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "apps#*", "contacts#*", "counts#*", "files#*", "ledger#*",
-                     "plans#*", "projects", "runs#*", "spend#*"]
+                    ["addresses#*", "agents#*", "apps#*", "contacts#*", "counts#*", "files#*",
+                     "ledger#*", "plans#*", "projects", "runs#*", "spend#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
@@ -1553,7 +1593,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["chats#*", "contacts#*", "messages#*", "spend#*", "totals#*"]
+                    ["chats#*", "contacts#*", "counts#*", "messages#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -1588,7 +1628,9 @@ Resources:
               Resource: !GetAtt Replies.Arn
             - Effect: Allow
               Action: [ses:SendEmail, ses:SendRawEmail]
-              Resource: !Sub "arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*"
+              Resource: # An identity's default configuration set counts too.
+                - !Sub "arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*"
+                - !Sub "arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:configuration-set/*"
       Events:
         Queue:
           Type: SQS
@@ -1610,7 +1652,8 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["ledger#*", "messages#*", "projects", "runs#*"]
+                  dynamodb:LeadingKeys:
+                    ["chats#*", "ledger#*", "messages#*", "projects", "runs#*", "spend#*"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt Table.Arn
@@ -1675,7 +1718,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["credential#*", "keys#*", "projects", "receipt#*"]
+                  dynamodb:LeadingKeys: ["credential#*", "keys#*", "projects", "purges#*", "receipt#*"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
@@ -1697,6 +1740,65 @@ Resources:
         CreateKey: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/keys}}
         ListKeys: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/keys}}
         RevokeKey: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/keys/{id}"}}
+
+  RemovalFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/removal
+      Policies:
+        - !Ref Authenticate
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["keys#*", "projects"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["keys#*", "plans#*"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["projects"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["credential#*", "keys#*", "projects"]
+            - Effect: Allow # It sees what each item is and whose, and none of its content.
+              Action: [dynamodb:Scan]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringEquals:
+                  dynamodb:Attributes: [pk, sk, project, owner]
+                StringEquals: {dynamodb:Select: SPECIFIC_ATTRIBUTES}
+            - Effect: Allow
+              Action: [dynamodb:BatchWriteItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#project_*", "listings", "route#*"]
+            - Effect: Allow
+              Action: [s3:DeleteObject]
+              Resource:
+                - !Sub "${Bucket.Arn}/agents/*"
+                - !Sub "${Bucket.Arn}/files/*"
+                - !Sub "${Bucket.Arn}/messages/*"
+                - !Sub "${Bucket.Arn}/runs/*"
+                - !Sub "${Bucket.Arn}/uploads/*"
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
+      Events:
+        DeleteProject: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/projects/{id}"}}
 
   SecretsFunction:
     Type: AWS::Serverless::Function
@@ -1781,6 +1883,23 @@ Resources:
         Actions:
           - S3Action: {BucketName: !Ref Bucket, ObjectKeyPrefix: mail/}
           - LambdaAction: {FunctionArn: !GetAtt EmailFunction.Arn, InvocationType: Event}
+
+  MailEvents:
+    Type: AWS::SES::ConfigurationSet
+    Condition: HasMail
+    Properties:
+      Name: !Ref AWS::StackName
+
+  MailEventsDestination:
+    Type: AWS::SES::ConfigurationSetEventDestination
+    Condition: HasMail
+    Properties:
+      ConfigurationSetName: !Ref MailEvents
+      EventDestination:
+        Enabled: true
+        MatchingEventTypes: [bounce, complaint, reject]
+        EventBridgeDestination:
+          EventBusArn: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
 
   LostMailAlarm:
     Type: AWS::CloudWatch::Alarm
@@ -1909,7 +2028,9 @@ Resources:
                   "turn": "0",
                   "silences": "0",
                   "next": "undecided",
-                  "x-amz-lex:audio:start-timeout-ms:*:*": "6000"
+                  "x-amz-lex:audio:start-timeout-ms:*:*": "6000",
+                  "x-amz-lex:audio:end-timeout-ms:*:*": "1200",
+                  "x-amz-lex:audio:max-length-ms:*:*": "15000"
                 }
               },
               "Transitions": {
@@ -1935,7 +2056,9 @@ Resources:
                   "turn": "$.Lex.SessionAttributes.turn",
                   "silences": "$.Lex.SessionAttributes.silences",
                   "next": "undecided",
-                  "x-amz-lex:audio:start-timeout-ms:*:*": "6000"
+                  "x-amz-lex:audio:start-timeout-ms:*:*": "6000",
+                  "x-amz-lex:audio:end-timeout-ms:*:*": "1200",
+                  "x-amz-lex:audio:max-length-ms:*:*": "15000"
                 }
               },
               "Transitions": {

@@ -1,10 +1,12 @@
-"""The e-mail channel. SES calls this once it has put the mail in the bucket."""
+"""The e-mail channel. SES calls this once it has put a mail in the bucket, and when one of ours bounces."""
 
 from typing import Any
 
-from toolroll.channels import email
+from toolroll.channels import bounces, email
 
 
 def handler(event: dict[str, Any], _context: object) -> None:
-    for record in event["Records"]:
+    if "detail" in event:
+        bounces.receive_event(event["detail"])
+    for record in event.get("Records", []):
         email.receive(record["ses"])

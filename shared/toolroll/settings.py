@@ -21,6 +21,7 @@ class Settings(BaseModel):
     creation: str = Field("", alias="TOOLROLL_CREATION")
     queue: str = Field("", alias="TOOLROLL_QUEUE")
     mail_domain: str = Field("", alias="TOOLROLL_MAIL_DOMAIN")
+    mail_events: str = Field("", alias="TOOLROLL_MAIL_EVENTS")
     admin_key_sha256: str = Field("", alias="TOOLROLL_ADMIN_KEY_SHA256")
 
     # The operator sets these.

@@ -73,6 +73,7 @@ def send(client, name, victim):
         id=ids.get(kind),
         plan=ids["plans"],
         agent=ids["agents"],
+        address="buyer@example.com",
         project=victim["friend"],
         name={"secrets": "vault", "agents": "configuring"}.get(kind, "widget.js"),
     )

@@ -22,7 +22,9 @@ def test_no_message_is_lost_no_customer_gets_two_answers_and_no_write_runs_twice
 ):
     plan = customers.plan("email", api.agent(http_tool(method="POST")), armed=True)
     provider.always = lambda r: (
-        say("Refunded.") if len(r["input"]) > 1 else call("order", {"id": r["input"][0]["content"]})
+        say("Refunded.")
+        if len(r["input"]) > 1
+        else call("order", {"id": r["input"][0]["content"].split()[-1]})
     )
     wakes, outcomes, late = [], set(), [0]
     monkeypatch.setattr(
@@ -45,7 +47,7 @@ def test_no_message_is_lost_no_customer_gets_two_answers_and_no_write_runs_twice
                 "messageId": "1",
                 "receiptHandle": "1",
                 "body": body,
-                "attributes": {"MessageGroupId": "1"},
+                "attributes": {"MessageGroupId": "1", "ApproximateReceiveCount": "1"},
             }
             stack.lambdas.invoke("ReplyFunction", {"Records": [record]}).result()
 

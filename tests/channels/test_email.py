@@ -14,7 +14,7 @@ def plan(customers, provider):
 def test_the_answer_goes_to_from_in_the_same_thread(api, admin, customers, plan):
     ok(admin.patch(f"/v1/projects/{api.project}", json={"mail_addresses": ["help@shop.example"]}))
     assert api.change("plans", plan["id"], **{"from": "help@shop.example"})["from"] == "help@shop.example"
-    customers.mail(plan, customers.letter(Reply_To="victim@example.org"))
+    customers.mail(plan, customers.letter(Reply_To="BUYER@example.com"))
     [sent] = customers.outbox()
     assert (sent["To"], sent["From"], sent["Reply-To"]) == (
         "buyer@example.com",
@@ -56,7 +56,7 @@ def test_only_a_proven_sender_resumes_without_a_token_or_gets_a_bound_tool(
     assert shop.received[0].query == {"email": ["Buyer@Example.com"]}
     assert (names_of(provider.requests[3]), said_in(provider.requests[3])) == (
         ["web_search"],
-        [("user", "Forged")],
+        [("user", "Subject: My order\n\nForged")],
     )
     assert (len(api.all("chats")), api.all("contacts")) == (2, [contact])
     assert api.preview(plan=plan["id"], contact=contact["id"])["agents"][0]["withheld"] == []

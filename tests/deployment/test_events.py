@@ -12,6 +12,7 @@ from toolroll.local import template
 from toolroll.storage import bucket, preparation
 
 STATUS = {"create": 201, "access": 201, "files": 201, "plans": 201, "chat": 202, "form": 202, "delete": 204}
+STATUS["removal"] = 204
 FOLDERS = {template.properties(name)["CodeUri"].rpartition("/")[2]: name for name in template.functions()}
 
 
@@ -70,7 +71,8 @@ def test_a_sample_request_is_served(api, stack, provider, folder):
         if folder in ("chat", "form", "widget")
         else ""
     )
-    event = sample(folder, API_KEY=api.key, AGENT_ID=agent, **{f"{folder.upper()}_PLAN": plan})
+    admin = {"ADMIN_KEY": stack.credentials["admin_key"], "PROJECT_ID": api.project}
+    event = sample(folder, **admin, API_KEY=api.key, AGENT_ID=agent, **{f"{folder.upper()}_PLAN": plan})
     [route] = [r for r in template.routes() if (r.method, r.path) == (event["httpMethod"], event["resource"])]
     assert route.function == FOLDERS[folder]
     if route.streams:  # Lambda Web Adapter turns the event back into a request.

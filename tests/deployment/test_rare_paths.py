@@ -3,7 +3,7 @@
 import pytest
 
 from tests.channels.test_pipeline import ask
-from tests.rig.client import ok
+from tests.rig.client import ok, refused
 from tests.rig.provider import KEY, call, say
 from toolroll.storage import parameters
 
@@ -76,5 +76,7 @@ def test_a_conversation_larger_than_an_item_is_kept_whole(api, stack, customers,
     ok(api.post(f"/v1/chats/{chat}/messages", json={"draft": customers.messages()[1]["id"]}))
     assert [text for _, text in api.said(chat)][2:] == [longest] * 12 + [longest * 2]
 
-    ok(customers.form(customers.plan("form", active=False), message=longest, more=longest), 202)
+    form = customers.plan("form", active=False)
+    refused(customers.form(form, message=longest, more=longest), 422, "body")
+    ok(customers.form(form, message=longest, more=longest[7:]), 202)
     assert len(customers.messages()[-1]["text"]) == 20_000

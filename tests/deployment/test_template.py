@@ -57,7 +57,9 @@ def test_exactly_the_routes_behind_the_web_adapter_stream(translated):
 
 
 def test_every_role_is_confined_to_named_actions_and_kinds_of_data():
-    every_grant = {grant for function in template.functions() for grant in grants(function)}
+    functions = set(template.functions()) - {"RemovalFunction"}  # It deletes whatever a project has.
+    every_grant = {grant for function in functions for grant in grants(function)}
+    assert not [action for action, _ in grants("RemovalFunction") if re.search("s3:Get|Put|BatchGet", action)]
     assert not [grant for grant in every_grant if "*" in grant[0] or grant[1].startswith("*")]
 
     def who(action, pattern):
@@ -98,6 +100,7 @@ def test_nothing_runs_on_a_clock_or_is_kept_running(translated):
         IAM::ManagedPolicy Lambda::EventSourceMapping Lambda::Function Lambda::LayerVersion
         Lambda::Permission Logs::LogGroup S3::Bucket S3::BucketPolicy SES::ReceiptRule SES::ReceiptRuleSet
         SNS::Topic SQS::Queue StepFunctions::StateMachine Lex::Bot Lex::BotAlias Lex::BotVersion
+        SES::ConfigurationSet SES::ConfigurationSetEventDestination
         Connect::ContactFlow Connect::IntegrationAssociation
     """
     # An alarm is the one thing that has a price while idle.
@@ -132,6 +135,7 @@ def test_every_log_expires_and_every_alarm_tells_someone(translated):
         "AsyncEventsDropped",
         "5XXError",
         "FailedRuns",
+        "FailedDeliveries",
     }
     assert all(alarm["AlarmActions"] == [{"Ref": "Alarms"}] for alarm in alarms)
 

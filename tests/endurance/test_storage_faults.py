@@ -11,7 +11,7 @@ import pytest
 from tests.rig.client import refused
 from tests.rig.provider import call, say
 from tests.storage.test_table import CONFLICT, fault, writes
-from toolroll.storage import ledger
+from toolroll.storage import budgets
 
 THROTTLED = fault("ProvisionedThroughputExceededException")
 
@@ -56,7 +56,7 @@ def test_work_is_done_whole_or_refused_whole(api, aws, provider, shop, http_tool
     assert len(api.all("chats")) == sum(response.is_success for response in runs)
     assert max(Counter(request.path for request in shop.received).values()) == 1
 
-    monkeypatch.setattr(ledger, "now", lambda real=ledger.now: real() + timedelta(minutes=20))
+    monkeypatch.setattr(budgets, "now", lambda real=budgets.now: real() + timedelta(minutes=20))
     report = api.read("usage")
     assert len(api.ledger()) >= len(provider.requests)  # A hold that could not be released counts as a call.
     assert Decimal(report["cost_usd"]) == sum(Decimal(row["cost_usd"]) for row in api.all("usage"))

@@ -1,7 +1,11 @@
+import re
+from email.message import EmailMessage
+
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from toolroll.mail.quotes import beyond
 from toolroll.mail.reading import read
 
 HEAD = "From: Customer <Customer@Example.com>\nReply-To: other@example.com\n"
@@ -53,8 +57,13 @@ def test_a_long_thread_keeps_its_newest_ids():
         "De\xa0: Shop\nEnvoyé\xa0: 2 mars 2026 10:00\nÀ\xa0: Client\nObjet\xa0: Hi\n\nOld",
     ],
 )
-def test_quoted_history_is_removed(history):
-    assert read(f"{HEAD}\nOrder of 2026\n{history}".encode()).text == "Order of 2026"
+def test_a_quote_is_kept_apart_and_removed_only_if_the_chat_holds_it(history):
+    mail = read(f"{HEAD}\nOrder of 2026\n{history}".encode())
+    assert (mail.text, beyond(mail.quotes, ["Older"]), beyond(mail.quotes, ["Old"])) == (
+        "Order of 2026",
+        history.replace("\xa0", " "),
+        "",
+    )
 
 
 @pytest.mark.parametrize(
@@ -63,8 +72,6 @@ def test_quoted_history_is_removed(history):
         "Thanks,\nand one more thing:\n- a refund",
         "Please book\nFrom: Berlin\nTo: Paris\nDate: 2 March 2026",
         "It prints\n> no such file\nWhy?",
-        "----- Forwarded message -----\nFrom: a@example.com\nDate: 2 March 2026\nSubject: Hi\n\nOld",
-        "Answers below\n\nFrom: a@example.com\nSent: 2 March 2026\nSubject: Hi\n\nSize? Large",
     ],
 )
 def test_a_customers_own_words_stay(body):
@@ -79,8 +86,55 @@ def test_a_customers_own_words_stay(body):
         "Large<blockquote>Colour?</blockquote><b>Red</b>",
     ],
 )
-def test_inline_answers_stay(rest):
-    assert read((HEAD + rest).encode()).text == "Large\nRed"
+def test_inline_answers_stay_beside_their_questions(rest):
+    mail = read((HEAD + rest).encode())
+    assert mail.text == "Large\nRed"
+    assert beyond(mail.quotes, ["Size?\nColour?"]).endswith("> Size?\nLarge\n> Colour?")
+
+
+OUTLOOK = "From: Shop <shop@example.com>\nSent: 2 March 2026 10:00\nTo: Customer\nSubject: Hi\n"
+
+
+def test_of_a_long_history_only_the_part_that_changed_is_kept():
+    history = f"{OUTLOOK}\nRed or blue?\nblue\n\n{OUTLOOK}\nI want a\nmug.\n\n{WROTE}\n> Welcome."
+    mail = read(f"{HEAD}\nThanks\n\n{history}".encode())
+    assert (
+        beyond(mail.quotes, ["Welcome.", "I want a mug.", "Red or blue?"]) == f"{OUTLOOK}\nRed or blue?\nblue"
+    )
+
+
+LINES = [
+    *("", "", WROTE, f"> {WROTE}", OUTLOOK, "________", "---------- Forwarded message ---------", "-- "),
+    *("> Held text", "Held text", "> Held", "> text", "Size: {}", "> {}", ">> {}", "{}", "Held text {}"),
+]
+
+
+@seed(1)
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(LINES), max_size=12), st.booleans())
+def test_no_word_that_the_chat_lacks_is_ever_lost(lines, is_reply):
+    body = "\n".join(line.format(f"word{number}x") for number, line in enumerate(lines))
+    mail = read(f"{HEAD}{'In-Reply-To: <a@example.com>' * is_reply}\n\n{body}".encode())
+    kept = mail.text + beyond(mail.quotes, ["Held text"])
+    assert set(re.findall(r"word\d+x", kept)) == set(re.findall(r"word\d+x", body))
+
+
+def test_a_plain_part_that_only_points_at_the_html_gives_way_to_it():
+    mail = EmailMessage()
+    mail.set_content("See HTML.")
+    mail.add_alternative("<p>Please cancel order 7731, as the size is wrong.", subtype="html")
+    assert read(mail.as_bytes()).text == "Please cancel order 7731, as the size is wrong."
+
+
+@pytest.mark.parametrize(
+    ("subtype", "body"),
+    [("plain", "word " * 20_001), ("html", "<i></i>" * 10_001 + "End")],
+    ids=["text", "tags"],
+)
+def test_a_cut_is_marked(subtype, body):
+    mail = EmailMessage()
+    mail.set_content(body, subtype=subtype)
+    assert ["was cut" in mark for mark in read(mail.as_bytes()).left_out] == [True]
 
 
 @seed(1)

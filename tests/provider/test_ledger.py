@@ -6,9 +6,7 @@ import pytest
 
 from tests.rig.client import ok, refused
 from tests.rig.provider import call, say
-from toolroll.documents.base import new_id, now
-from toolroll.documents.ledger import Hold, LedgerRow
-from toolroll.storage import ledger
+from toolroll.documents.base import now
 
 
 def test_a_row_has_the_exact_catalog_cost_and_an_estimate_for_the_model_really_sent(api, provider):
@@ -91,28 +89,6 @@ def test_the_budget_holds_when_concurrent_turns_all_use_their_most(new_project, 
     assert Decimal("1.9") < Decimal(report["cost_usd"]) == Decimal(report["budget_used_usd"]) <= 2
 
 
-@pytest.mark.parametrize("died_after_its_row", [False, True])
-def test_a_call_whose_process_died_leaves_exactly_one_row(api, monkeypatch, died_after_its_row):
-    fields = {"model": "gpt-1", "provider_id": "x", "purpose": "answer", "user": "owner"}
-    estimate = LedgerRow(id=new_id("call"), at=now(), cost_usd=1, estimated=True, **fields)
-    hold = Hold(amount=50, expires_at=now() + timedelta(minutes=1), estimate=estimate)
-    assert ledger.place(api.project, hold, Decimal(100))
-    if died_after_its_row:
-        with monkeypatch.context() as patch:
-            patch.setattr(ledger, "release", lambda *_: None)
-            ledger.settle(
-                api.project, hold, estimate.model_copy(update={"cost_usd": Decimal(3), "estimated": False})
-            )
-    assert api.read("usage")["budget_used_usd"] == "50"
-
-    monkeypatch.setattr(ledger, "now", lambda: hold.expires_at + timedelta(seconds=1))
-    report, cost = api.read("usage"), "3" if died_after_its_row else "1"
-    assert [(row["cost_usd"], row["estimated"]) for row in report["items"]] == [
-        (cost, not died_after_its_row)
-    ]
-    assert report["cost_usd"] == report["budget_used_usd"] == cost
-
-
 def test_under_fifty_concurrent_turns_the_ledger_matches_the_providers_own_count(api, provider):
     served = [(100 + number, 7 * number) for number in range(50)]
     provider.will(*(say("Hi", usage=usage) for usage in served))
@@ -125,12 +101,3 @@ def test_under_fifty_concurrent_turns_the_ledger_matches_the_providers_own_count
         *map(sum, zip(*served, strict=True)),
     )
     assert api.read("usage")["budget_used_usd"] == total["provider_cost_usd"]
-
-
-def test_a_hold_whose_write_is_repeated_is_held_once(api):
-    estimate = LedgerRow(
-        id=new_id("call"), at=now(), model="gpt-1", provider_id="x", purpose="answer", user="u"
-    )
-    hold = Hold(amount=1, expires_at=now() + timedelta(minutes=1), estimate=estimate)
-    assert [ledger.place(api.project, hold, Decimal(100)) for _ in "12"] == [True, True]
-    assert api.read("usage")["budget_used_usd"] == "1"

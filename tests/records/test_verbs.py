@@ -157,7 +157,7 @@ def test_deleting_a_chat_removes_its_messages_but_not_the_ledger_or_its_agent(ap
     agent = api.agent()
     chat = api.create("chats", agent=agent)["id"]
     api.run("long " * 30_000, chat=chat)
-    assert left_of(ChatStore(api.project, chat)) == (3, 1)
+    assert left_of(ChatStore(api.project, chat)) == (4, 1)
     ok(api.delete(f"/v1/chats/{chat}"), 204)
     assert left_of(ChatStore(api.project, chat)) == (0, 0)
     refused(api.get(f"/v1/chats/{chat}/messages"), 404)

@@ -38,7 +38,7 @@ def _patterns(statement):
     if keys := statement.get("Condition", {}).get("ForAllValues:StringLike"):
         return keys["dynamodb:LeadingKeys"]
     resources = statement["Resource"] if isinstance(statement["Resource"], list) else [statement["Resource"]]
-    if statement["Action"][0].startswith("ses:"):
+    if statement["Action"][0].startswith(("ses:", "dynamodb:Scan")):
         return [""]
     return [resource.get("Fn::Sub", "").rpartition("}/")[2] for resource in resources]
 
@@ -61,6 +61,8 @@ def _needs(service, method, url, headers, body):
     if service == "ssm":
         return [(f"ssm:{operation}", request["Name"].rpartition("/")[2])]
     match operation:
+        case "Scan":
+            return [("dynamodb:Scan", "")]
         case "TransactWriteItems":
             writes = [each.popitem() for each in request["TransactItems"]]
             parts = [(_IN_TRANSACTION.get(kind, "ConditionCheckItem"), write) for kind, write in writes]

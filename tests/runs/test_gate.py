@@ -114,3 +114,15 @@ def test_the_thread_of_a_deleted_agent_says_so(api, agent):
     thread = api.create("chats", agent=agent)["id"]
     ok(api.delete(f"/v1/agents/{agent}"))
     refused(api.post("/v1/runs", json={"input": "Hi", "chat": thread}), 410, "chat")
+
+
+def test_a_chosen_agent_that_is_left_with_no_tools_answers_as_itself_and_is_told_so(api, provider, http_tool):
+    agent = api.agent(http_tool(secret="absent"), instructions="You are the order desk.")
+    provider.will(say("I cannot look that up now."))
+    assert (api.preview(agents=[agent])["routing"], api.run(agents=[agent])["agent"]) == ("direct", agent)
+    own, told = provider.requests[0]["instructions"].split("\n\n")
+    assert (own, "unavailable in this turn: order (missing_secret)" in told) == (
+        "You are the order desk.",
+        True,
+    )
+    assert api.preview(agent_mode=True)["routing"] == "none"

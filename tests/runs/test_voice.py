@@ -63,7 +63,7 @@ def test_a_spoken_turn_uses_tools_is_billed_and_saves_its_audio(api, provider, s
     events = api.events(None, audio=api.upload("q.wav", as_wav(voice)), agents=[agent], model="voice-2")
 
     run, (first, second) = events[-1]["run"], provider.requests
-    assert (first["model"], first["instructions"], names_of(first)) == (
+    assert (first["model"], first["instructions"].partition("\n")[0], names_of(first)) == (
         "gpt-realtime-2.1",
         "Be brief.",
         ["order"],

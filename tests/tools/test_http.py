@@ -11,6 +11,7 @@ from toolroll.documents.access import Caller
 from toolroll.documents.collections import CONTACTS
 from toolroll.documents.deadline import Deadline
 from toolroll.documents.tools import Http
+from toolroll.provider.meter import Meter
 from toolroll.records.revisions import draft
 from toolroll.tools import http
 from toolroll.tools.kinds import Context, Workbench
@@ -170,7 +171,10 @@ def test_a_bound_argument_is_the_servers_to_fill(api, shop, http_tool):
     entry = Http(**http_tool(parameters=schema, bind={"email": "contact.email"}))
     tool = http.build(entry, Context("p", "u", sender=sender))
     assert "email" not in json.dumps(tool.spec)
-    tool.call({"id": "7", "email": "victim@example.com"}, Workbench(None, "chat", None, Deadline(10)))
+    tool.call(
+        {"id": "7", "email": "victim@example.com"},
+        Workbench(Meter(None, "owner", Deadline(10)), "chat", None, Deadline(10)),
+    )
     assert shop.received[0].query == {"email": ["me@example.com"]}
 
 

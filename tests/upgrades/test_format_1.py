@@ -56,6 +56,16 @@ def test_everything_reads_as_it_did_and_what_was_unfinished_is_finished(old):
     assert old.owner.download(scan["id"]).content == b"scan"
 
 
+def test_erasure_and_deletion_reach_what_it_stored(old):
+    [contact] = [each for each in old.owner.all("contacts") if each["email"] == "buyer@example.com"]
+    ok(old.owner.delete(f"/v1/contacts/{contact['id']}", params={"erase": True}), 204)
+    for chat in (old.chat, old.overtaken):
+        ok(old.owner.delete(f"/v1/chats/{chat}"), 204)
+    left = b"".join(path.read_bytes() for path in old.folder.rglob("*") if path.is_file())
+    gone = [b"parcel is late", b"taken for spam", b"offer.png", b"17 in stock", b"Too long for", b'\\"An\\"']
+    assert ([words for words in gone if words in left], b"Can I pay later?" in left) == ([], True)
+
+
 def test_its_tables_indexes_secrets_consent_and_tokens_still_work(old, provider, shop):
     api = old.owner
     stock, search, order = api.read(f"agents/{old.support}")["tools"]

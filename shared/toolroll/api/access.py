@@ -18,6 +18,7 @@ from toolroll.documents.paging import Page
 from toolroll.records import access
 
 router = new_router("access")
+removal = new_router("access")  # apart, because its role can delete anything
 _admin = [Depends(require_admin)]
 
 
@@ -39,6 +40,12 @@ def get_project(id: PathId) -> Project:
 @router.patch("/v1/projects/{id}", dependencies=_admin)
 def update_project(id: PathId, change: ProjectChange) -> Project:
     return access.change_project(id, change)
+
+
+@removal.delete("/v1/projects/{id}", status_code=204, dependencies=_admin)
+def delete_project(id: PathId) -> None:
+    """With all that it has stored. A 503 means that there is more, so send it again."""
+    access.delete_project(id)
 
 
 @router.get("/v1/me")

@@ -9,7 +9,7 @@ from toolroll.api.app import new_router
 from toolroll.api.requests import CallerOf, PagingOf, PathId
 from toolroll.documents.ledger import Grouping, UsageReport
 from toolroll.documents.paging import Page
-from toolroll.documents.runs import Run
+from toolroll.documents.runs import Run, RunStatus
 from toolroll.records import runs, usage
 
 router = new_router("runs")
@@ -17,10 +17,14 @@ router = new_router("runs")
 
 @router.get("/v1/runs")
 def list_runs(
-    caller: CallerOf, paging: PagingOf, agent: str | None = None, user: str | None = None
+    caller: CallerOf,
+    paging: PagingOf,
+    agent: str | None = None,
+    user: str | None = None,
+    status: RunStatus | None = None,
 ) -> Page[Run]:
     """Newest first."""
-    return runs.list_runs(caller, paging, agent or None, user or None)
+    return runs.list_runs(caller, paging, agent or None, user or None, status)
 
 
 @router.get("/v1/runs/{id}")

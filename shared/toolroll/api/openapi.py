@@ -56,7 +56,9 @@ def document() -> dict[str, Any]:
             mcp,
         )
     ]
-    openapi = application(verbs, collections.messages(), collections.steps(), *routers).openapi()
+    openapi = application(
+        verbs, collections.messages(), collections.steps(), access.removal, *routers
+    ).openapi()
     schemas = openapi["components"]["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     schemas["Problem"] = problems.ProblemDetails.model_json_schema()

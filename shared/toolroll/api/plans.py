@@ -5,6 +5,7 @@ from fastapi import Response
 from toolroll.api import collections
 from toolroll.api.app import new_router
 from toolroll.api.requests import CallerOf, PagingOf, PathId, ReceiptOf
+from toolroll.documents.collections import Email
 from toolroll.documents.conversation import InboxEntry, StaffPost
 from toolroll.documents.messages import Message
 from toolroll.documents.paging import Page
@@ -36,6 +37,12 @@ def get_plan_secret(caller: CallerOf, id: PathId) -> PlanSecret:
 @router.get("/v1/inbox", tags=["chats"])
 def list_inbox(caller: CallerOf, paging: PagingOf, attention: bool = False) -> Page[InboxEntry]:
     return inbox.list_inbox(caller, paging, attention)
+
+
+@router.delete("/v1/blocked-addresses/{address}", status_code=204, tags=["chats"])
+def unblock_address(caller: CallerOf, address: Email) -> None:
+    """Write again to an address that bounced or complained."""
+    inbox.unblock_address(caller, address)
 
 
 @router.post("/v1/chats/{id}/messages", status_code=201, tags=["chats"])

@@ -36,6 +36,10 @@ def receive(caller: Caller, plan_id: str, given: ChatMessage) -> Accepted:
     who = given.contact
     sender = Sender(who, proven=True, thread=who, external_id=who, name=given.name or "", email=given.email)
     inbound = intake.Inbound(
-        json.dumps([who, given.message_id]), given.text, sender, return_path=ReturnPath(to=who)
+        json.dumps([who, given.message_id]),
+        given.text,
+        sender,
+        return_path=ReturnPath(to=who),
+        posted_by=None if caller.agents is None else caller.user,
     )
     return Accepted(chat=intake.receive(plan, inbound).chat)

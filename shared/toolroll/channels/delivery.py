@@ -1,7 +1,7 @@
 """The pipeline's last step: send what is in a chat's outbox, in order.
 
 A webhook carries its id, so it can be sent until it is taken. A mail cannot: one whose outcome is
-unknown is never sent again, and goes to a person.
+unknown is never sent again, and goes to a person. A notice to that person is better sent twice than never.
 """
 
 import base64
@@ -13,13 +13,13 @@ from typing import Literal
 
 import httpx2
 
+from toolroll import log
 from toolroll.channels.answering import Later
 from toolroll.documents import limits
 from toolroll.documents.base import now
-from toolroll.documents.conversation import Outgoing
+from toolroll.documents.conversation import Outgoing, ReturnPath
 from toolroll.documents.plans import Plan
 from toolroll.documents.problems import Failure
-from toolroll.log import logger
 from toolroll.mail import writing
 from toolroll.records import signing
 from toolroll.records.access import get_project
@@ -35,20 +35,20 @@ RETRY_SECONDS = (1, 5, 20, 60, 120)
 def deliver(project: str, chat: str) -> None:
     while taken := at_desk(project, chat, _take):
         desk, plan, outgoing = taken
-        outcome, thread = (
-            _mail(desk, plan, outgoing)
-            if _by_mail(plan, outgoing)
-            else (_webhook(desk, plan, outgoing), None)
-        )
+        outcome, sent_as = _send(desk, plan, outgoing)
         if outcome == "again" and outgoing.attempts > len(RETRY_SECONDS):
             outcome = "failed"
-        at_desk(project, chat, partial(_record, outgoing=outgoing, outcome=outcome, thread=thread))
+        at_desk(project, chat, partial(_record, outgoing=outgoing, outcome=outcome, sent_as=sent_as))
+        if outcome in ("failed", "unknown"):
+            log.count("FailedDeliveries")
         if outcome == "again":
             raise Later(RETRY_SECONDS[outgoing.attempts - 1])
 
 
-def _by_mail(plan: Plan, outgoing: Outgoing) -> bool:
-    return plan.is_mail or outgoing.position is None
+def _send(desk: Desk, plan: Plan, outgoing: Outgoing) -> tuple[Outcome, str | None]:
+    if outgoing.position is None:
+        return _notice(desk, plan, outgoing), None
+    return _answer_by_mail(desk, plan, outgoing) if plan.is_mail else (_webhook(desk, plan, outgoing), None)
 
 
 def _take(desk: Desk) -> tuple[Desk, Plan, Outgoing] | None:
@@ -58,7 +58,7 @@ def _take(desk: Desk) -> tuple[Desk, Plan, Outgoing] | None:
             raise Later(limits.LEASE_SECONDS // 4)
         if not desk.plan:
             _record(desk, first, "failed")
-        elif first.sending_until and _by_mail(desk.plan, first):
+        elif first.sending_until and desk.plan.is_mail and first.position:
             _record(desk, first, "unknown")
         elif first.role == "assistant" and any(each.role == "staff" for each in rest):
             desk.mark(first.position or 0, delivery="discarded")  # A person has answered since.
@@ -71,58 +71,82 @@ def _take(desk: Desk) -> tuple[Desk, Plan, Outgoing] | None:
     return None
 
 
-def _record(desk: Desk, outgoing: Outgoing, outcome: Outcome, thread: str | None = None) -> None:
+def _record(desk: Desk, outgoing: Outgoing, outcome: Outcome, sent_as: str | None = None) -> None:
     rest = [each for each in desk.state.outbox if each.id != outgoing.id]
+    if len(rest) == len(desk.state.outbox):  # Its bounce has come already.
+        return
     if outcome == "again":
         desk.set(outbox=[outgoing.model_copy(update={"sending_until": None}), *rest])
         return
     desk.set(outbox=rest)
-    if thread and desk.plan:
-        desk.writes.append(routes.start_thread(desk.plan, thread, desk.chat.id))
-    if outgoing.position:
-        desk.mark(outgoing.position, delivery=outcome)
+    if position := outgoing.position:
+        desk.mark(position, delivery=outcome)
+        if sent_as and desk.plan:
+            to = desk.state.return_path.to
+            desk.writes.append(routes.note_sent_mail(desk.plan, sent_as, to, desk.chat.id, position))
         if outcome == "unknown":
             desk.hand_over("delivery_unknown", "An answer may or may not have been sent.")
         elif outcome == "failed":
-            desk.set(attention="delivery_failed")
+            desk.flag("delivery_failed", "An answer could not be sent.")
 
 
-def _mail(desk: Desk, plan: Plan, outgoing: Outgoing) -> tuple[Outcome, str | None]:
+def _answer_by_mail(desk: Desk, plan: Plan, outgoing: Outgoing) -> tuple[Outcome, str | None]:
     path, domain = desk.state.return_path, settings().mail_domain
-    to = path.to if outgoing.position else plan.escalate_to or ""
-    if not writing.can_send_to(to):
+    if path.to.endswith(f"@{domain}") or writing.is_unattended(path.to):
         return "failed", None
-    own = plan.address or f"no-reply@{domain}"
+    if routes.blocked(plan.owner, path.to).read():
+        return "failed", None
+    # SES replaces Message-ID, so an id of our own rides in References.
+    token = f"{signing.token_for(plan, desk.chat.id, path.to)}@{domain}"
+    references = [token, *(each for each in path.references if each != token)]
+    subject = writing.reply_subject(path.subject or "Your message")
+    return _mail(desk, plan, outgoing, path.model_copy(update={"subject": subject, "references": references}))
+
+
+def _notice(desk: Desk, plan: Plan, outgoing: Outgoing) -> Outcome:
+    """A flood of messages must not become a flood of mail. The inbox has them all."""
+    if not plan.escalate_to:
+        return "sent"
+    if outgoing.attempts == 1:
+        if outgoing.once_a_day and routes.count_today(plan, f"notice:{outgoing.once_a_day}") > 1:
+            return "sent"
+        if (today := routes.count_today(plan, "notices")) > limits.NOTICES_PER_DAY:
+            return "sent"
+        if outgoing.once_a_day or today == limits.NOTICES_PER_DAY:
+            more = "More like this are not mailed today. The inbox has them all."
+            outgoing = outgoing.model_copy(update={"text": f"{outgoing.text}\n\n{more}"})
+    path = ReturnPath(to=plan.escalate_to, subject="A customer is waiting for a person")
+    outcome, _ = _mail(desk, plan, outgoing, path)
+    return "again" if outcome == "unknown" else outcome
+
+
+def _mail(desk: Desk, plan: Plan, outgoing: Outgoing, path: ReturnPath) -> tuple[Outcome, str | None]:
+    if not writing.can_send_to(path.to):
+        return "failed", None
+    own = plan.address or f"no-reply@{settings().mail_domain}"
     # The admin may have taken the address away since the plan was saved.
     sender = plan.from_ if plan.from_ and plan.from_ in get_project(plan.owner).mail_addresses else own
-    if outgoing.position:
-        # SES replaces Message-ID, so an id of our own rides in References.
-        token = f"{signing.token_for(plan, desk.chat.id, to)}@{domain}"
-        subject, references = (
-            writing.reply_subject(path.subject or "Your message"),
-            [token, *(r for r in path.references if r != token)],
-        )
-    else:
-        subject, references = "A customer is waiting for a person", []
     raw = writing.compose(
         sender=sender,
-        to=to,
-        subject=subject,
+        to=path.to,
+        subject=path.subject,
         text=outgoing.text,
-        references=references,
-        in_reply_to=path.in_reply_to if outgoing.position else None,
+        references=path.references,
+        in_reply_to=path.in_reply_to,
         reply_to=own if sender != own else None,
         automatic=outgoing.role != "staff",
     )
+    tags = {"project": plan.owner, "chat": desk.chat.id}
     try:
-        sent_as = mailer.send(plan.owner, raw)
+        return "sent", mailer.send(
+            raw, tags | ({"position": str(outgoing.position)} if outgoing.position else {})
+        )
     except mailer.NotSent as refusal:
-        logger.warning("A mail was not sent", chat=desk.chat.id, why=str(refusal))
+        log.logger.warning("A mail was not sent", chat=desk.chat.id, why=str(refusal))
         return "again" if refusal.passing else "failed", None
     except Exception:
-        logger.exception("It is unknown whether a mail was sent", chat=desk.chat.id)
+        log.logger.exception("It is unknown whether a mail was sent", chat=desk.chat.id)
         return "unknown", None
-    return "sent", routes.sent_mail(sent_as, to) if outgoing.position else None
 
 
 def _webhook(desk: Desk, plan: Plan, outgoing: Outgoing) -> Outcome:

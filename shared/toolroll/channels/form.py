@@ -1,13 +1,12 @@
 """The contact form. Anyone can type any address into it, so it starts a new chat and is capped hard."""
 
 import json
-import re
 from collections.abc import Mapping
 
 from pydantic import ValidationError
 
 from toolroll.channels import intake
-from toolroll.channels.senders import Sender
+from toolroll.channels.senders import Sender, mailbox_of
 from toolroll.documents import limits
 from toolroll.documents.base import Document, now
 from toolroll.documents.collections import Email
@@ -35,26 +34,26 @@ def receive(plan: Plan, fields: Mapping[str, object], source: str) -> None:
     except ValidationError as error:
         raise invalid(error.errors()) from None
     # A form's other fields are the customer's words too.
-    others = [f"{name}: {value}" for name, value in fields.items() if name not in known and value]
-    text = "\n".join([given.message.replace("\r\n", "\n"), *others])[: 2 * limits.CUSTOMER_CHARS]
+    others = [
+        f"{name}: {value}" for name, value in fields.items() if name not in known and value not in ("", None)
+    ]
+    others += [f"name: {given.name}"] if len(given.name) > limits.NAME_CHARS else []
+    text = "\n".join([given.message.replace("\r\n", "\n"), *others])
+    if len(text) > 2 * limits.CUSTOMER_CHARS:
+        detail = f"Together, the fields are over the limit of {2 * limits.CUSTOMER_CHARS:,} characters."
+        raise Problem(422, detail, "Shorten them, and send the form again.", field="body")
     if routes.count_today(plan, f"source:{source}") > limits.FORMS_PER_SOURCE:
         raise Problem(429, plan.fallback_text, "Try again tomorrow.")
     email = given.email.lower()
-    sender = Sender(_mailbox(email), name=given.name[:200], email=email)
+    sender = Sender(mailbox_of(email), name=given.name[: limits.NAME_CHARS], email=email)
     id = json.dumps([email, text, f"{now():%Y-%m-%d %H}"])  # A double click is one message.
-    path = ReturnPath(to=email)  # No subject: nothing that was typed is mailed on.
-    intake.receive(
-        plan, intake.Inbound(id, text, sender, return_path=path, never_answer=_why_not(fields, email))
-    )
+    path = ReturnPath(to=email, hearsay=True)  # No subject: nothing that was typed is mailed on.
+    never = _why_not(plan, fields, email)
+    intake.receive(plan, intake.Inbound(id, text, sender, return_path=path, never_answer=never))
 
 
-def _mailbox(email: str) -> str:
-    """Tags and dots make endless spellings of one inbox."""
-    local, _, domain = email.partition("@")
-    return f"{re.sub(r'[+].*|[.]', '', local)}@{domain}"
-
-
-def _why_not(fields: Mapping[str, object], email: str) -> Unanswered | None:
-    if fields.get(HONEYPOT) or email.endswith(f"@{settings().mail_domain}"):
+def _why_not(plan: Plan, fields: Mapping[str, object], email: str) -> Unanswered | None:
+    """Browsers fill in hidden fields, and real forms ask for a website. So a person sees these too."""
+    if fields.get(plan.honeypot or HONEYPOT) or email.endswith(f"@{settings().mail_domain}"):
         return "spam"
-    return None if writing.can_send_to(email) else "cannot_send"
+    return None if writing.can_send_to(email) and not writing.is_unattended(email) else "cannot_send"

@@ -30,7 +30,7 @@ def answer_now(
             answering.answer(plan.owner, stored.chat, deadline.remaining, on_text)
         except Later:
             time.sleep(0.1)
-    if desk.state.outbox or _waits(desk, stored):
+    if desk.state.outbox:
         queue.wake(plan.owner, stored.chat)
     question, *later = desk.store.messages_from(stored.position, 50)
     answers = (

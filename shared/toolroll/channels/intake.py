@@ -1,23 +1,27 @@
 """The pipeline's first step: cap the intake, then claim and store the message in one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from toolroll.channels import senders
+from toolroll.channels.caps import Caps
 from toolroll.channels.senders import Sender
 from toolroll.documents import limits
 from toolroll.documents.base import cut
 from toolroll.documents.collections import CHATS, ChatFields
 from toolroll.documents.conversation import Conversation, ReturnPath, Waiting
+from toolroll.documents.files import File
 from toolroll.documents.messages import Unanswered
 from toolroll.documents.plans import Plan
-from toolroll.documents.problems import Problem
 from toolroll.records import files, revisions
 from toolroll.records.desk import ChatGone, Desk, caller_for
-from toolroll.storage import bucket, queue, routes, table
+from toolroll.storage import bucket, queue, records, routes, table
 from toolroll.storage import files as stored_files
+
+_QUOTABLE_MESSAGES = 40
+_NEVER_TOLD = ("machine", "spam", "virus", "cannot_send", "sender_cap", "chat_cap", "daily_cap")
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,14 @@ class Inbound:
     resumes: str | None = None  # a chat for which the sender showed a token of ours
     return_path: ReturnPath = field(default_factory=ReturnPath)
     never_answer: Unanswered | None = None
+    ignorable: bool = False  # It is never answered, and is sure enough to be nobody's question.
+    draft_only: bool = False
+    subject: str = ""
+    left_out: Sequence[str] = ()  # a mark for each thing that could not be kept
+    quoted: Callable[[list[str]], str] | None = None  # given the texts that its chat already holds
     attachments: Sequence[tuple[str, bytes]] = ()
     raw: bytes | None = None
+    posted_by: str | None = None
 
 
 class Stored(NamedTuple):
@@ -39,50 +49,31 @@ class Stored(NamedTuple):
 
 def receive(plan: Plan, inbound: Inbound) -> Stored:
     """Safe to repeat: a message that has come before is found, and its chat is woken again."""
-    stored = _claimed(plan, inbound)
-    if not stored:
-        caps = _Caps(plan, inbound)
-        stored = table.until_it_lands(lambda: _claimed(plan, inbound) or _store(plan, inbound, caps))
-    if not plan.is_inline:
-        queue.wake(plan.owner, stored.chat)
+    caps = Caps(plan, inbound.sender.counted_as, inbound.return_path.hearsay, inbound.draft_only)
+
+    def attempt() -> Stored:
+        earlier = _claimed(plan, inbound)
+        # Whoever waits on the line must get an answer, so a repeat whose chat is gone starts a new one.
+        if earlier and (not plan.is_inline or records.record(CHATS, plan.owner, earlier.chat).read()):
+            return earlier
+        caps.refuse_a_flood()
+        return _store(plan, inbound, caps, earlier)
+
+    stored = table.until_it_lands(attempt)
+    queue.wake(plan.owner, stored.chat)  # Also when it is answered inline, in case that process dies.
     return stored
 
 
 def fall_back(desk: Desk, sender: str) -> None:
     """Once a day for a sender, or the fallback would keep a loop going. Inline channels say it themselves."""
     plan = desk.plan
-    # A form's address may be a stranger's, who should get nothing but the capped answers.
     if not plan or plan.mode == "draft" or plan.channel not in ("chat", "email"):
+        return
+    if desk.state.return_path.hearsay:  # It may be a stranger's, who gets nothing but the capped answers.
         return
     if claim := routes.once_today(plan, f"fallback:{sender}"):
         desk.writes.append(claim)
         desk.send("assistant", plan.fallback_text)
-
-
-class _Caps:
-    """Each count is taken at most once, however often the transaction is tried."""
-
-    def __init__(self, plan: Plan, inbound: Inbound) -> None:
-        self._plan, self._counts = plan, dict[str, int]()
-        self._sender = f"sender:{inbound.sender.counted_as}"
-        public = plan.channel in ("widget", "form")
-        if self._count(self._sender) > plan.sender_cap + limits.INTAKE_PAST_SENDER_CAP or (
-            public and self._count("intake") > plan.day_cap + limits.INTAKE_PAST_DAY_CAP
-        ):
-            raise Problem(429, plan.fallback_text, "Try again tomorrow.")
-
-    def exceeded(self, chat: str, waiting: int) -> Unanswered | None:
-        # In this order, so that one sender's flood does not use up everyone else's day.
-        if self._count(self._sender) > self._plan.sender_cap:
-            return "sender_cap"
-        if self._count(f"chat:{chat}") > self._plan.max_per_chat or waiting >= limits.WAITING_MESSAGES:
-            return "chat_cap"
-        return "daily_cap" if self._count("answered") > self._plan.day_cap else None
-
-    def _count(self, what: str) -> int:
-        if what not in self._counts:
-            self._counts[what] = routes.count_today(self._plan, what)
-        return self._counts[what]
 
 
 def _claimed(plan: Plan, inbound: Inbound) -> Stored | None:
@@ -90,41 +81,43 @@ def _claimed(plan: Plan, inbound: Inbound) -> Stored | None:
     return Stored(*found) if found else None
 
 
-def _store(plan: Plan, inbound: Inbound, caps: _Caps) -> Stored:
+def _store(plan: Plan, inbound: Inbound, caps: Caps, earlier: Stored | None) -> Stored:
     desk = _desk_for(plan, inbound)
     attached = [files.stage(plan.owner, plan.id, None, desk.chat.id, *each) for each in inbound.attachments]
-    position, message = desk.add("user", inbound.text, files=[file.id for file in attached])
+    position, message = desk.add(
+        "user",
+        "\n\n".join(filter(None, [inbound.text, *inbound.left_out])),
+        subject=inbound.subject or None,
+        quoted=inbound.quoted(_held_by(desk)) or None if inbound.quoted else None,
+        files=[file.id for file in attached],
+    )
+    if inbound.posted_by:
+        desk.share_with(inbound.posted_by)
     for file in attached:
         desk.writes.append(stored_files.save(file))
         desk.trace(file.id)
     if inbound.raw:
         bucket.put(f"{desk.store.folder}/{message.id}.eml", inbound.raw)
     if inbound.id:
-        desk.writes.append(routes.make_claim(plan, inbound.id, desk.chat.id, position))
+        replacing = earlier.chat if earlier else None
+        desk.writes.append(routes.make_claim(plan, inbound.id, desk.chat.id, position, replacing))
 
-    if inbound.never_answer:
-        desk.mark(position, not_answered_reason=inbound.never_answer)
-        desk.set(
-            attention=desk.state.attention
-            or (None if inbound.never_answer in ("machine", "spam") else inbound.never_answer)
-        )
-    else:
+    waiting = Waiting(
+        position=position,
+        text=_for_the_model(inbound, message.quoted, attached),
+        at=message.at,
+        sender=inbound.sender.counted_as,
+        proven=inbound.sender.proven,
+        email=inbound.sender.email,
+        draft_only=inbound.draft_only,
+    )
+    never = inbound.never_answer or _blocked(plan, inbound)
+    if not never or not desk.state.return_path.to:  # Staff may still answer what the agent does not.
         desk.set(return_path=inbound.return_path)
-        notes = "".join(f"\n[Attached: {file.name} ({file.id})]" for file in attached)
-        text = cut(inbound.text, limits.HISTORY_MESSAGE_BYTES) + notes
-        _queue_or_explain(
-            desk,
-            plan,
-            caps,
-            Waiting(
-                position=position,
-                text=text,
-                at=message.at,
-                sender=inbound.sender.counted_as,
-                proven=inbound.sender.proven,
-                email=inbound.sender.email,
-            ),
-        )
+    if never:
+        _set_aside(desk, waiting, never, inbound.ignorable)
+    else:
+        _queue_or_explain(desk, caps, waiting)
     try:
         desk.commit()
     except table.Stale:
@@ -134,13 +127,49 @@ def _store(plan: Plan, inbound: Inbound, caps: _Caps) -> Stored:
     return Stored(desk.chat.id, position)
 
 
-def _queue_or_explain(desk: Desk, plan: Plan, caps: _Caps, message: Waiting) -> None:
+def _held_by(desk: Desk) -> list[str]:
+    if not (length := desk.state.transcript.length):
+        return []
+    latest = desk.store.messages_from(max(length - _QUOTABLE_MESSAGES, 0) + 1, _QUOTABLE_MESSAGES)
+    told = [each for each in latest if not each.draft and each.not_answered_reason not in _NEVER_TOLD]
+    return [text for message in told for text in (message.text, message.quoted) if text]
+
+
+def _for_the_model(inbound: Inbound, quoted: str | None, attached: list[File]) -> str:
+    """Each part is cut by itself, so that a long one cannot push another out."""
+    parts = [f"Subject: {inbound.subject}"] if inbound.subject not in ("", inbound.text) else []
+    parts += [cut(inbound.text, limits.HISTORY_MESSAGE_BYTES), *inbound.left_out]
+    if quoted:
+        parts.append(f"[Quoted or forwarded in it:]\n{cut(quoted, limits.HISTORY_MESSAGE_BYTES)}")
+    return "\n\n".join(parts) + "".join(f"\n[Attached: {file.name} ({file.id})]" for file in attached)
+
+
+def _blocked(plan: Plan, inbound: Inbound) -> Unanswered | None:
+    return (
+        "cannot_send" if plan.is_mail and routes.blocked(plan.owner, inbound.return_path.to).read() else None
+    )
+
+
+def _set_aside(desk: Desk, message: Waiting, why: Unanswered, ignorable: bool) -> None:
+    desk.mark(message.position, not_answered_reason=why)
+    in_a_conversation = why == "spam" and desk.state.transcript.turns
+    if desk.state.attention or (ignorable and not in_a_conversation):
+        return
+    if why in ("spam", "virus"):  # The notice must not pass these on, nor come as often as they do.
+        desk.flag(why, once_a_day=why)
+    else:
+        desk.flag(why, message.text, once_a_day=f"{why}:{message.sender}")
+
+
+def _queue_or_explain(desk: Desk, caps: Caps, message: Waiting) -> None:
     reason = held_back(desk) or caps.exceeded(desk.chat.id, len(desk.state.waiting))
     if not reason:
         desk.set(waiting=[*desk.state.waiting, message])
         return
     desk.mark(message.position, not_answered_reason=reason)
-    desk.set(attention=reason)
+    desk.flag(
+        reason, message.text, once_a_day=f"{reason}:{message.sender}" if reason == "sender_cap" else None
+    )
     if reason.endswith("_cap"):
         fall_back(desk, message.sender)
     else:
@@ -164,11 +193,11 @@ def _desk_for(plan: Plan, inbound: Inbound) -> Desk:
                 desk.file_under(*senders.contact_for(plan, sender))
             return desk
     contact, writes = senders.contact_for(plan, sender)
-    name = " ".join((inbound.return_path.subject or sender.label or inbound.text[:200]).split())[:80]
+    name = " ".join((inbound.subject or sender.label or inbound.text[:200]).split())[:80]
     chat = revisions.draft(caller_for(plan.owner, plan.id), CHATS, ChatFields(name=name or "New chat"))
     desk = Desk(
         chat.model_copy(update={"plan": plan.id, "channel": plan.channel, "contact": contact}),
-        Conversation(),
+        Conversation(filed_under=None if contact else senders.filed_under(sender)),
         plan,
     )
     desk.writes += writes + (

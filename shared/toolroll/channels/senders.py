@@ -1,5 +1,6 @@
 """Who wrote, whether that is proven, and which contact they are."""
 
+import re
 from dataclasses import dataclass
 
 from toolroll.documents.collections import CONTACTS
@@ -20,6 +21,7 @@ class Sender:
     name: str = ""
     email: str | None = None
     phone: str | None = None
+    makes_a_contact: bool = True
 
     @property
     def label(self) -> str:
@@ -34,7 +36,7 @@ def contact_for(plan: Plan, sender: Sender) -> tuple[str | None, list[Write]]:
         for id in routes.contacts_at(plan.owner, name).read() or []:
             if records.record(CONTACTS, plan.owner, id).read():
                 return id, []
-    if not names:
+    if not names or not sender.makes_a_contact:
         return None, []
     caller, name = caller_for(plan.owner, plan.id), sender.label[:200].strip() or "Customer"
     try:
@@ -44,3 +46,13 @@ def contact_for(plan: Plan, sender: Sender) -> tuple[str | None, list[Write]]:
     contact = revisions.draft(caller, CONTACTS, fields)
     known_as = [routes.add_address(plan.owner, name, contact.id) for name in external]
     return contact.id, revisions.writes(caller, CONTACTS, None, contact) + known_as
+
+
+def filed_under(sender: Sender) -> str | None:
+    return next(map(routes.address_trace, addresses.of(sender.email, sender.phone)), None)
+
+
+def mailbox_of(email: str) -> str:
+    """Tags and dots make endless spellings of one inbox."""
+    local, _, domain = email.partition("@")
+    return f"{re.sub(r'[+].*|[.]', '', local)}@{domain}"

@@ -4,7 +4,7 @@ import json
 import re
 import time
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
@@ -12,7 +12,7 @@ from pydantic import Field
 from toolroll.channels import inline, intake
 from toolroll.channels.senders import Sender
 from toolroll.documents import limits
-from toolroll.documents.base import Document, Name, now
+from toolroll.documents.base import Document, Name
 from toolroll.documents.conversation import CustomerText
 from toolroll.documents.deadline import spawn
 from toolroll.documents.events import TextDelta
@@ -21,7 +21,6 @@ from toolroll.documents.problems import Problem
 from toolroll.log import logger
 from toolroll.records import signing
 from toolroll.records.desk import ChatGone, Desk
-from toolroll.storage import queue
 from toolroll.storage.chats import ChatStore
 
 _A_PERSON_WILL_ANSWER = ("plan_inactive", "taken_over", "draft")
@@ -105,9 +104,6 @@ def replies(plan: Plan, visitor: str, after: int) -> Replies:
         desk = Desk.open(plan.owner, _readable_with(plan, visitor) or "none")
     except ChatGone:
         raise Problem(404, "This conversation does not exist.", "Start a new one.", field="visitor") from None
-    waiting = desk.state.waiting
-    if waiting and not desk.holder and now() - waiting[-1].at > timedelta(seconds=limits.LEASE_SECONDS):
-        queue.wake(plan.owner, desk.chat.id)  # The request that was answering has died.
     found = desk.store.messages_from(after + 1, _PAGE) if after < desk.state.transcript.length else []
     shown = [Shown(**each.model_dump(include=set(Shown.model_fields))) for each in found if not each.draft]
     return Replies(items=shown, after=after + len(found), more=len(found) == _PAGE)

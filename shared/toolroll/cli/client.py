@@ -49,6 +49,16 @@ class Client:
                 return answer
         raise Stop(f"The server at {self.url} is not Toolroll.", "Check the URL.", code=Exit.NO_CONNECTION)
 
+    def send_until_finished(self, method: str, path: str) -> None:
+        """For work that takes more than one request."""
+        while True:
+            try:
+                self.send(method, path)
+                return
+            except Refusal as refusal:
+                if refusal.problem.get("code") != "unfinished":
+                    raise
+
     def get(self, path: str, **query: str | None) -> Json:
         return self.send("GET", path, params={name: value for name, value in query.items() if value})
 

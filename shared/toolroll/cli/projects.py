@@ -14,7 +14,7 @@ _budget = click.option("--budget", metavar="USD", help="For each calendar month.
 
 @click.group()
 def projects() -> None:
-    """Create, list and change projects. These take the admin key."""
+    """Create, list, change and delete projects. These take the admin key."""
 
 
 @projects.command()
@@ -64,6 +64,18 @@ def set_project(
         say_json(changed)
     else:
         say_table([changed], *_COLUMNS)
+
+
+@projects.command()
+@click.argument("project")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@connected_as_admin
+def delete(client: Client, project: str, yes: bool) -> None:
+    """Delete PROJECT (a name or id) with all its data, for good."""
+    found = find(client, "project", project)
+    if not yes:
+        click.confirm(f"Delete {found['name']!r} ({found['id']}) and all its data?", abort=True, err=True)
+    client.send_until_finished("DELETE", f"/v1/projects/{found['id']}")
 
 
 def _given(**fields: str | None) -> Json:

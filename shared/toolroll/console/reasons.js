@@ -18,6 +18,7 @@ const REASONS = {
   agent_unavailable: "The agent was unavailable",
   run_failed: "The run failed",
   outcome_unknown: "The outcome is unknown",
+  timed_out: "It waited too long",
 };
 
 export const reasonInWords = (code) => REASONS[code] ?? words(code);

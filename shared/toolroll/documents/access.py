@@ -89,9 +89,9 @@ class Caller:
     def may_use(self, agent: str) -> bool:
         return self.agents is None or agent in self.agents
 
-    def may_see_work_of(self, user: str) -> bool:
+    def may_see_work_of(self, *users: str) -> bool:
         """A key confined to some agents must not read what the others said to someone else."""
-        return self.agents is None or user == self.user
+        return self.agents is None or self.user in users
 
     def may_change_work_of(self, user: str) -> bool:
         return self.role == "owner" or user == self.user

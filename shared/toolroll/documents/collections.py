@@ -141,6 +141,7 @@ class Chat(ChatFields, Record):
     plan: str | None = None
     channel: Channel | None = None
     contact: str | None = None
+    posted_by: list[str] = Field([], description="Users whose confined keys have passed messages into it.")
 
 
 class ProfileFields(Fields):

@@ -21,6 +21,7 @@ class ReturnPath(Document):
     subject: str = ""
     references: list[str] = []
     in_reply_to: str | None = None
+    hearsay: bool = False  # Someone other than its owner may have given the address.
 
 
 class Waiting(Document):
@@ -30,6 +31,7 @@ class Waiting(Document):
     sender: str
     proven: bool
     email: str | None = None
+    draft_only: bool = False
 
 
 class Attempt(Document):
@@ -38,6 +40,7 @@ class Attempt(Document):
     run: str
     number: int
     unwatched_writes: bool  # It has a tool that the provider runs, whose calls leave no checkpoint.
+    retry_at: datetime | None = None  # It did not die, but failed in a way that may pass.
 
 
 class Outgoing(Document):
@@ -47,6 +50,7 @@ class Outgoing(Document):
     role: str
     at: datetime
     attempts: int = 0
+    once_a_day: str | None = None  # Of the notices that share this, a plan sends one a day.
     sending_until: datetime | None = None
 
 
@@ -65,6 +69,7 @@ class Conversation(Document):
     outbox: list[Outgoing] = []
     draft: Draft | None = None
     attention: str | None = None
+    filed_under: str | None = None  # for erasure, while the chat has no contact
     last_text: str = ""
     last_at: datetime | None = None
 
@@ -76,6 +81,7 @@ class InboxEntry(Document):
     channel: Channel
     attention: str | None = Field(description="Why a person is needed. It clears when one writes.")
     in_progress: bool
+    posted_by: list[str] = []
     last_text: str
     last_at: datetime | None
 

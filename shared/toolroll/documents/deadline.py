@@ -18,6 +18,24 @@ def spawn(work: Callable[[], object], *, daemon: bool = True) -> threading.Threa
     return thread
 
 
+class Heartbeat:
+    """Calls `beat` every so many seconds, until it is stopped."""
+
+    def __init__(self, seconds: float, beat: Callable[[], object]) -> None:
+        self._over = threading.Event()
+
+        def run() -> None:
+            while not self._over.wait(seconds):
+                beat()
+
+        self._thread = spawn(run)
+
+    def stop(self) -> None:
+        """Once this returns, no beat is under way."""
+        self._over.set()
+        self._thread.join()
+
+
 class Deadline:
     def __init__(self, seconds: float) -> None:
         self._seconds, self._ends = seconds, time.monotonic() + seconds

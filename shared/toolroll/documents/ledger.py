@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field
 
@@ -60,13 +60,26 @@ class UsageReport(Page[LedgerRow | Group]):
     cost_usd: Money = Field(description="For the whole period, not only this page.")
     provider_cost_usd: Money
     monthly_budget_usd: Money
-    budget_used_usd: Money = Field(description="This month's, with what calls in progress have reserved.")
+    budget_used_usd: Money = Field(description="What this month's finished calls count against it.")
+    budget_held_usd: Money = Field(description="Set aside for calls in progress. Most of it comes back.")
 
 
 class Hold(Document):
     """Budget set aside for a call in progress, and the row to write if it never reports back."""
 
     amount: Money
-    expires_at: datetime
+    expires_at: datetime  # Its process moves this on for as long as it lives.
     estimate: LedgerRow
     plan: str | None = None  # whose daily budget it is held against too
+    allowance: int | None = None  # the one that it was taken from
+
+
+class Budgets(NamedTuple):
+    """An amount for the month and, for a plan, one for the day."""
+
+    month: Decimal
+    day: Decimal | None = None
+
+    @property
+    def least(self) -> Decimal:
+        return self.month if self.day is None else min(self.month, self.day)

@@ -23,6 +23,7 @@ Unanswered = Literal[
     "agent_unavailable",
     "run_failed",
     "outcome_unknown",
+    "timed_out",
 ]
 Delivery = Literal["draft", "approved", "discarded", "pending", "sent", "failed", "unknown"]
 
@@ -37,6 +38,8 @@ class Message(Document):
     citations: list[Citation] = []
     proposals: list[Proposal] = []
     # Only in a customer's chat:
+    subject: str | None = None
+    quoted: str | None = None  # what a mail quotes or forwards, beyond what the chat already holds
     not_answered_reason: Unanswered | None = None
     delivery: Delivery | None = None
     draft: bool = False

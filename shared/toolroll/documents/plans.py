@@ -28,6 +28,8 @@ _ONLY_FOR = {
     "redirect_to": ("form",),
     "from_": ("email", "form"),
     "forwarded_from": ("email",),
+    "relays": ("email",),
+    "honeypot": ("form",),
     "number": ("phone",),
     "transfer_queue": ("phone",),
 }
@@ -58,6 +60,12 @@ class PlanFields(Fields):
     redirect_to: Url | None = None
     from_: MailAddress | None = Field(None, alias="from")
     forwarded_from: MailAddress | None = None
+    relays: list[MailAddress] = Field(
+        [],
+        max_length=limits.HOSTS,
+        description="Mailers that pass on customers' words, naming each in Reply-To.",
+    )
+    honeypot: Name | None = Field(None, description="The form's hidden field, if that is not `website`.")
     number: PhoneNumber | None = None
     transfer_queue: (
         Annotated[str, matching(r"arn:[\w:/-]{1,300}", "Give the Connect queue's ARN.")] | None
@@ -85,6 +93,12 @@ class PlanFields(Fields):
     @property
     def day_cap(self) -> int:
         return _PER_DAY.get(self.channel, 1_000) if self.max_per_day is None else self.max_per_day
+
+    @property
+    def hearsay_caps(self) -> tuple[int, int]:
+        """For a sender and for the day, where the address is one that anybody could have given."""
+        as_a_form = self.model_copy(update={"channel": "form"})
+        return as_a_form.sender_cap, as_a_form.day_cap
 
     @property
     def is_inline(self) -> bool:

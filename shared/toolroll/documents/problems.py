@@ -36,6 +36,12 @@ def not_found(kind: str, id: str, *, field: str | None = None, status: int = 404
     return Problem(status, detail, f"Check the id against the list of {kind}s.", field=field)
 
 
+def unfinished(work: str) -> Problem:
+    return Problem(
+        503, f"The {work} has begun, and there is more to remove.", "Send it again.", code="unfinished"
+    )
+
+
 def did_you_mean(word: str, known: Sequence[str]) -> str:
     return "".join(f" Did you mean {match!r}?" for match in get_close_matches(word, known, n=1))
 

@@ -13,6 +13,7 @@ from toolroll.documents.catalog import ChatCode
 from toolroll.documents.problems import FieldError
 from toolroll.documents.tools import ToolEntry
 
+RunStatus = Literal["running", "completed", "failed", "cancelled"]
 Routing = Literal["none", "direct", "triage"]
 Reason = Literal[
     "gate_shut", "needs_consent", "provider_unsupported", "missing_secret", "unproven_sender", "not_ready"
@@ -134,7 +135,7 @@ class Run(Document):
     chat: str
     user: str = Field(description="For an auto-reply, the plan's id.")
     channel: str = "api"
-    status: Literal["running", "completed", "failed", "cancelled"] = "running"
+    status: RunStatus = "running"
     agent: str | None
     model: str
     armed: bool
@@ -148,3 +149,21 @@ class Run(Document):
     error: RunError | None = None
     created_at: datetime
     finished_at: datetime | None = None
+    text_removed: bool = Field(False, description="By deleting its chat, or erasing a contact.")
+
+    def without_text(self) -> Self:
+        """What is left says which tools were called, how it ended, and what it cost."""
+        calls = [
+            call.model_copy(update={"arguments": {}, "output": None if call.output is None else ""})
+            for call in self.tool_calls
+        ]
+        error = self.error and self.error.model_copy(update={"message": "Its text has been removed."})
+        left = {
+            "output": "",
+            "citations": [],
+            "proposals": [],
+            "withheld": [],
+            "tool_calls": calls,
+            "error": error,
+        }
+        return self.model_copy(update=left | {"text_removed": True})

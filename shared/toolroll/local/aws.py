@@ -57,7 +57,8 @@ class EmbeddedAws:
         from toolroll.local.dynamodb import EmbeddedDynamoDB
         from toolroll.local.s3 import EmbeddedS3
 
-        self.dynamodb, self.s3, self._ssm = EmbeddedDynamoDB(_NAME, journal), EmbeddedS3(_NAME), ssm
+        self.dynamodb = EmbeddedDynamoDB(_NAME, journal, drivers.post_office.forget)
+        self.s3, self._ssm = EmbeddedS3(_NAME), ssm
         boto3.setup_default_session()
         boto3._get_default_session().events.register("before-send", self._answer)  # type: ignore[arg-type]
 

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,8 +14,8 @@ from toolroll.local.journal import Journal, WireItem
 
 
 class EmbeddedDynamoDB:
-    def __init__(self, name: str, journal: Journal) -> None:
-        self._journal, self._lock = journal, threading.Lock()
+    def __init__(self, name: str, journal: Journal, on_delete: Callable[[str, str], None]) -> None:
+        self._journal, self._on_delete, self._lock = journal, on_delete, threading.Lock()
         described = template.properties("Table")
         definition = {key: described[key] for key in ("BillingMode", "AttributeDefinitions", "KeySchema")}
         engine._create_table(definition | {"TableName": name})
@@ -29,7 +29,10 @@ class EmbeddedDynamoDB:
             reply = reply_of(engine.handle_request("POST", "/", headers, body, {}))
             if reply.status == 200 and (keys := list(_written(operation, request))):
                 try:
-                    self._journal.write({key: self._item(*key) for key in keys})
+                    changes = {key: self._item(*key) for key in keys}
+                    for key in (key for key, item in changes.items() if item is None):
+                        self._on_delete(*key)
+                    self._journal.write(changes)
                 except Exception as error:
                     halt(f"The table cannot be written to disk: {error}")
         return reply
@@ -69,7 +72,7 @@ def _written(operation: str, request: dict[str, Any]) -> Iterator[tuple[str, str
         case "BatchWriteItem":
             [batch] = request["RequestItems"].values()
             writes = [write for each in batch for write in each.values()]
-        case "GetItem" | "BatchGetItem" | "Query":
+        case "GetItem" | "BatchGetItem" | "Query" | "Scan":
             writes = []
         case _:
             raise NotImplementedError(f"The journal does not know what {operation} writes.")

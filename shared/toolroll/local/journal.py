@@ -60,6 +60,9 @@ class Journal:
                 else:
                     row = *key, item.get("expires", {}).get("N"), json.dumps(item, ensure_ascii=False)
                     self._db.execute("REPLACE INTO items VALUES (?, ?, ?, ?)", row)
+        # Every deletion ends with one of these. Until now, the log still holds what it removed.
+        if any(item is None and pk.startswith(("purges#", "projects")) for (pk, _), item in changes.items()):
+            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self._db.close()

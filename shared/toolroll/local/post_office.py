@@ -2,6 +2,7 @@
 
 import base64
 import re
+import shutil
 import uuid
 from email import message_from_bytes
 from email.utils import parseaddr
@@ -36,13 +37,22 @@ class PostOffice:
             rb"(\r?\n\r?\n)", base64.b64decode(request["Content"]["Raw"]["Data"]), maxsplit=1
         )
         head = re.sub(rb"(?im)^Message-ID:.*\n", b"", head)
-        folder = self._folder / request["EmailTags"][0]["Value"]
+        folder = self._folder / next(tag["Value"] for tag in request["EmailTags"] if tag["Name"] == "project")
         folder.mkdir(parents=True, exist_ok=True)
         (draft := folder / id).write_bytes(
             f"Message-ID: <{id}@email.amazonses.com>\r\n".encode() + head + gap + body
         )
         draft.rename(draft.with_suffix(".eml"))
         return {"MessageId": id}
+
+    def forget(self, pk: str, sk: str) -> None:
+        """Told of each item that is deleted. The outbox is a copy that AWS does not have, so it follows."""
+        kind, _, project = pk.partition("#")
+        if kind == "projects":
+            shutil.rmtree(self._folder / sk, ignore_errors=True)
+        for path in (self._folder / project).glob("*.eml") if kind == "chats" else ():
+            if sk.encode() in path.read_bytes():  # An answer's References, or a notice's text.
+                path.unlink()
 
     def application(self) -> FastAPI:
         router = new_router()

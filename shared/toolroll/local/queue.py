@@ -47,13 +47,13 @@ class Queue:
                     return
 
     def _deliver(self, group: str, body: str) -> None:
-        for _ in range(self._tries):
+        for tries in range(1, self._tries + 1):
             handle = str(uuid.uuid4())
             record = {
                 "messageId": handle,
                 "receiptHandle": handle,
                 "body": body,
-                "attributes": {"MessageGroupId": group},
+                "attributes": {"MessageGroupId": group, "ApproximateReceiveCount": str(tries)},
             }
             with self._room:
                 running = self._lambdas.invoke(self._function, {"Records": [record]})

@@ -1,12 +1,15 @@
-"""A mail's text without its quoted history. In doubt the text stays, since lost words cost more."""
+"""Telling a mail's new words from what it quotes or forwards.
+
+The split is a guess, so it loses nothing: both halves are kept. Only a quote that the chat is known to
+hold, word for word, is ever removed.
+"""
 
 import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from mailparser_reply.parser import EmailMessage
-from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_MOST_CHARS = 100_000
-_MOST_TAGS = 20_000
 # The library's patterns take cubic time, so they see a few short lines, in a few places.
 _LINE_CHARS = 200
 _MOST_CHECKS = 100
@@ -15,61 +18,98 @@ _HEADING = EmailMessage(
     "", languages=["en", "es", "de", "fr", "it", "nl", "da", "sv", "ja", "zh"]
 ).HEADER_REGEX
 _DATED = re.compile(r"\d:\d\d|\b(19|20)\d\d\b|\d[/.]\d\d?[/.]\d")
-_FIELD = re.compile(r"[* ]*[^\W\d]{1,12} ?:")
-_RULE = re.compile(r"[-_]{5,}|-{2,}[^-]{1,40}-{2,}|")
-_FORWARD = re.compile(r"(fwd?|wg|tr|rv|enc) ?:", re.IGNORECASE)
-_FORWARDED = re.compile(
-    "forwarded message|mensaje reenviado|weitergeleitete|message transféré", re.IGNORECASE
+_FIELD = re.compile(r"[* ]*[^\W\d]{1,12}( el)? ?:")
+_MAIL_FIELD = re.compile(
+    r"[* ]*(from|sent|date|to|cc|subject|reply-to|von|gesendet|datum|an|betreff|de|enviado( el)?|fecha|para"
+    r"|asunto|envoyé|à|objet|da|inviato|a|oggetto|van|verzonden|aan|onderwerp) ?:",
+    re.IGNORECASE,
 )
-_POINTS_DOWN = re.compile(r"\b(below|inline|in red|abajo|unten|ci-dessous)\b", re.IGNORECASE)
-_BLOCK = re.compile("p|div|br|hr|li|tr|pre|table|blockquote|h[1-6]")
+_RULE = re.compile(r"[-_]{5,}|-{5,}[^-]{1,40}-{5,}|")
+_FORWARDED = re.compile(
+    r"-* ?(begin )?(forwarded message|(inicio del )?mensaje reenviado"
+    r"|(anfang der )?weitergeleitete\w? nachricht|message transféré) ?(-+|:)",
+    re.IGNORECASE,
+)
 
 
-def new_words(text: str, subject: str, *, is_reply: bool) -> str:
-    lines = [line.rstrip() for line in text[:_MOST_CHARS].replace("\xa0", " ").splitlines()]
-    whole = "\n".join(lines).strip()
-    if _FORWARD.match(subject):
-        return whole
-    kept: list[str] = []
-    at, checks, quoting = 0, 0, False
+@dataclass
+class Quote:
+    """One earlier mail: the lines that introduce it, and its own."""
+
+    heading: list[str] = field(default_factory=list)
+    body: list[str] = field(default_factory=list)
+
+
+def split(text: str, *, is_reply: bool) -> tuple[str, list[Quote]]:
+    """The new words, and the quotes. Answers between quoted lines are in both, to show what each answers."""
+    lines = [line.rstrip() for line in text.replace("\xa0", " ").splitlines()]
+    words: list[str] = []
+    quotes: list[Quote] = []
+    between: list[str] = []  # new words since the last marked line
+    at, checks, to_the_end = 0, 0, False
     while at < len(lines):
-        line, heading = lines[at], 0
-        if not (quoting and line.startswith(">")):
-            ahead = [one.lstrip("> ")[: _LINE_CHARS + 1] for one in lines[at : at + 6]]
-            if _FORWARDED.search(ahead[0]) and ahead[0].endswith(("-", ":")):
-                return "\n".join(kept + lines[at:]).strip()
-            dated = _DATED.search(ahead[0]) and any(one.endswith((":", "：")) for one in ahead[:3])
-            fields = (
-                len(ahead) > 2 and _FIELD.match(ahead[0]) and sum(map(bool, map(_FIELD.match, ahead))) > 2
-            )
-            if (dated or fields) and (checks := checks + 1) <= _MOST_CHECKS:
-                heading = int(_is_header_block(ahead)) if fields else 0
-                heading = heading or _attribution(ahead, lines[at : at + 6])
-            if not heading:
-                kept.append(line)
+        line, ahead = lines[at], [one.lstrip("> ")[: _LINE_CHARS + 1] for one in lines[at : at + 6]]
+        heading = int(bool(_FORWARDED.fullmatch(ahead[0])))
+        if not heading and _may_be_a_heading(ahead) and (checks := checks + 1) <= _MOST_CHECKS:
+            heading = _header_block(ahead) or _attribution(ahead, lines[at : at + 6])
+        if heading:
+            before, rules = quotes[-1].body if to_the_end else words, list[str]()
+            while before and _RULE.fullmatch(before[-1].strip()):
+                rules.insert(0, before.pop())
+            if not quotes or any(quotes[-1].body):
+                quotes.append(Quote())
+            quotes[-1].heading += [*rules, *lines[at : at + heading]]
+            following = next(filter(None, lines[at + heading : at + heading + 10]), "")
+            to_the_end |= not (line.startswith(">") or following.startswith(">"))  # Nothing marks its end.
+            between = []
+        elif to_the_end or (quotes and line.startswith(">")):
+            quotes[-1].body += [*between, line]
+            between = []
+        else:
+            words.append(line)
+            between += [line] if quotes else []
         at += heading or 1
-        if not heading:
-            continue
-        quoting = True
-        if line.startswith(">") or next(filter(None, lines[at:]), "").startswith(">"):
-            continue
-        # Nothing marks where this history ends, so answers written into it can only be kept with it.
-        while kept and _RULE.fullmatch(kept[-1].strip()):
-            kept.pop()
-        if _POINTS_DOWN.search("\n".join(kept)):
-            return whole
-        break
-    while is_reply and kept and kept[-1][:1] in ("", ">"):
-        kept.pop()
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip() or whole
+    if is_reply and not quotes:
+        start = max((n + 1 for n, line in enumerate(words) if line[:1] not in ("", ">")), default=0)
+        words, quotes = words[:start], [Quote(body=words[start:])]
+    return _joined(words), [quote for quote in quotes if any(quote.heading) or any(quote.body)]
 
 
-def _is_header_block(lines: list[str]) -> bool:
-    """Outlook's From, Sent, To and Subject, and not a customer's "From: Berlin", "To: Paris"."""
+def beyond(quotes: Sequence[Quote], held: Iterable[str]) -> str:
+    """The quotes as text, without those that are wholly one of the `held` texts, or a quote within one."""
+    known = set()
+    for text in held if quotes else ():
+        words, inner = split(text, is_reply=False)
+        known |= {_letters(text.splitlines()), _letters(words.splitlines())}
+        known |= {_letters(quote.body) for quote in inner}
+    kept = [quote for quote in quotes if _letters(quote.body) not in known - {""}]
+    return _joined(line for quote in kept for line in [*quote.heading, *quote.body])
+
+
+def _letters(lines: list[str]) -> str:
+    """Clients wrap and mark quoted lines in their own ways."""
+    return "".join("".join(line.lstrip("> ").split()) for line in lines)
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _may_be_a_heading(ahead: list[str]) -> bool:
+    if _DATED.search(ahead[0]) and any(one.endswith((":", "：")) for one in ahead[:3]):
+        return True
+    return bool(_FIELD.match(ahead[0])) and sum(map(bool, map(_FIELD.match, ahead))) > 2
+
+
+def _header_block(lines: list[str]) -> int:
+    """The length of Outlook's From, Sent, To and Subject. A customer's "From: Berlin" has none."""
     block = "\n".join(line[:_LINE_CHARS] for line in lines).partition("\n\n")[0]
     mailed = "@" in block or re.search(r"(?im)^\W*(sent|gesendet|enviado|envoyé)\b", block)
     # The library does not know the Spanish "Enviado el:".
-    return bool(mailed and _DATED.search(block) and _HEADING.match(block.replace("Enviado el:", "Enviado:")))
+    known = mailed and _DATED.search(block) and _HEADING.match(block.replace("Enviado el:", "Enviado:"))
+    if not known or not _FIELD.match(lines[0]):
+        return 0
+    return next((n for n, line in enumerate(lines) if n and not _MAIL_FIELD.match(line)), len(lines))
 
 
 def _attribution(bare: list[str], lines: list[str]) -> int:
@@ -92,34 +132,3 @@ def _attribution(bare: list[str], lines: list[str]) -> int:
         if count == len(bare):
             break
     return 0
-
-
-def from_html(markup: str) -> str:
-    """Blockquotes become "> " lines, so that one rule serves both kinds of mail."""
-    tree = LexborHTMLParser("<".join(markup.split("<", _MOST_TAGS)[:_MOST_TAGS]))
-    tree.strip_tags(["script", "style", "title"])
-    out = ["\n"]
-    # A stack, because unclosed tags nest deeper than Python recurses.
-    stack: list[tuple[LexborNode | str, str, bool]] = [(tree.body or "", "", False)]
-    while stack:
-        node, mark, verbatim = stack.pop()
-        if isinstance(node, str):
-            out += [node] if node and out[-1] != "\n" else []
-        elif node.is_text_node:
-            text = node.text_content or ""
-            text = text.replace("\n", "\n" + mark) if verbatim else re.sub(r"\s+", " ", text)
-            if not out[-1].endswith("\n"):
-                out.append(text)
-            elif text.strip():
-                out.append(mark + (text if verbatim else text.lstrip()))
-        elif node.tag == "br":
-            out.append("\n")
-        elif node.is_element_node:
-            gap = "\n" if _BLOCK.fullmatch(node.tag or "") else " " if node.tag in ("td", "th") else ""
-            link = (node.attributes.get("href") or "") if node.tag == "a" else ""
-            hidden = link.startswith("http") and link.rstrip("/") != node.text().strip().rstrip("/")
-            inside = ("> " if node.tag == "blockquote" else mark, verbatim or node.tag == "pre")
-            stack.append((f" <{link}>" if hidden else gap, mark, verbatim))
-            stack += [(child, *inside) for child in reversed(list(node.iter(include_text=True)))]
-            stack.append((gap, mark, verbatim))
-    return "".join(out)

@@ -14,6 +14,14 @@ _DOMAIN = re.compile(r"[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+")
 _ID = re.compile(rf"{_DOTTED}@({_DOTTED}|\[[!-;=?-Z^-~]*\])")
 _LONGEST_ID = 980  # A line holds 998 characters, and an id cannot be folded.
 _REPLY = re.compile(r"^((re|aw|sv|antw)(\[\d+\])? ?: ?)+", re.IGNORECASE)
+_UNATTENDED = re.compile(
+    r"(.*[-_.+])?(no[-_.]?reply|do[-_.]?not[-_.]?reply|mail(er)?[-_.]?daemon)([-_.+=].*|\d*)|post_?master"
+)
+
+
+def is_unattended(address: str | None) -> bool:
+    """Nobody reads what is sent there."""
+    return bool(_UNATTENDED.fullmatch((address or "").rsplit("@", 1)[0]))
 
 
 def can_send_to(address: str | None) -> bool:

@@ -1,39 +1,29 @@
 """Budget and ledger around each provider call: hold the worst case, then record what it cost."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
-from decimal import Decimal
+from datetime import datetime
 from typing import TypeVar
 
 from toolroll.documents import limits
 from toolroll.documents.access import Project
-from toolroll.documents.base import new_id, now, usd
+from toolroll.documents.base import new_id, now
 from toolroll.documents.catalog import Model, catalog
 from toolroll.documents.deadline import Deadline
-from toolroll.documents.ledger import Hold, LedgerRow, Purpose
+from toolroll.documents.ledger import LedgerRow, Purpose
 from toolroll.documents.plans import Plan
 from toolroll.documents.problems import Failure
 from toolroll.documents.runs import Usage
+from toolroll.provider import holds
 from toolroll.provider.client import Refused
-from toolroll.storage import ledger
+from toolroll.provider.holds import LiveHold
 
 T = TypeVar("T")
 
-_SHORTEST_ANSWER_TOKENS = 1_000
 _LONGEST_WAIT_SECONDS = 10
-
-
-class OverBudget(Failure):
-    def __init__(self, *, daily: bool, budget: Decimal, left: Decimal, needed: Decimal) -> None:
-        whose = "the plan's daily" if daily else "this month's"
-        super().__init__(
-            "over_daily_budget" if daily else "over_budget",
-            f"{usd(max(left, Decimal(0)))} USD of {whose} budget of {usd(budget)} USD is left, "
-            f"and the next model call could cost {usd(needed)}.",
-        )
 
 
 @dataclass(frozen=True)
@@ -59,13 +49,16 @@ class Quote:
 class Call:
     """A call in progress. Whoever makes it keeps `count` up to date, since it may end at any moment."""
 
-    hold: Hold
-    max_output_tokens: int
+    held: LiveHold
     count: Count
 
     @property
     def provider_id(self) -> str:
-        return self.hold.estimate.provider_id
+        return self.held.hold.estimate.provider_id
+
+    @property
+    def max_output_tokens(self) -> int:
+        return self.held.output_tokens
 
 
 @dataclass
@@ -78,17 +71,33 @@ class Meter:
     run: str | None = None
     agent: str | None = None
     plan: Plan | None = None
-    usage: Usage = field(default_factory=Usage)
+    _rows: list[LedgerRow] = field(default_factory=list)
     _ahead: Call | None = None
+    _in_a_call: threading.Lock = field(default_factory=threading.Lock)
 
-    def hold_ahead(self, quote: Quote) -> None:
+    @property
+    def usage(self) -> Usage:
+        return Usage(**{name: sum(getattr(row, name) for row in self._rows) for name in Usage.model_fields})
+
+    def hold_ahead(self, quote: Quote, patience: float) -> None:
         """Hold the next call's budget now, so that work can be refused before anything is stored."""
-        self._ahead = self._hold(quote)
+        self._ahead = self._hold(quote, patience)
 
     def release_unused(self) -> None:
         if unused := self._ahead:
             self._ahead = None
-            ledger.release(self.project.id, unused.hold)
+            unused.held.release()
+
+    @contextmanager
+    def lent(self, deadline: Deadline) -> Iterator["Meter"]:
+        """For a tool. Afterwards it makes no call, and any that it was making is on the ledger."""
+        meter = replace(self, deadline=deadline, _ahead=None, _in_a_call=threading.Lock())
+        try:
+            yield meter
+        finally:
+            deadline.stop(Failure("timed_out", "The tool's time is over."))
+            with meter._in_a_call:
+                pass
 
     def charge(self, quote: Quote, make: Callable[[Call], T]) -> T:
         """Make a call, again if the provider turns it away for now. Every attempt gets its ledger row."""
@@ -106,56 +115,32 @@ class Meter:
 
     @contextmanager
     def _metered(self, quote: Quote) -> Iterator[Call]:
-        self.deadline.check()
-        call, self._ahead = self._ahead or self._hold(quote), None
-        try:
-            yield call
-        except Refused:
-            call.count = Count()
-            raise
-        finally:
-            row = self._row(quote, call.count, call.hold.estimate.id, call.hold.estimate.at)
-            ledger.settle(self.project.id, call.hold, row)
-            self.usage = Usage(
-                input_tokens=self.usage.input_tokens + row.input_tokens,
-                output_tokens=self.usage.output_tokens + row.output_tokens,
-                cost_usd=self.usage.cost_usd + row.cost_usd,
-            )
-
-    def _hold(self, quote: Quote) -> Call:
-        id, at, most = new_id("call"), now(), quote.at_most
-        plan, budget = self.plan, self.project.monthly_budget_usd
-        if plan:  # Customers must not be able to lock the project's own people out.
-            budget = budget * limits.AUTO_REPLY_PERCENT / 100
-        daily_budget = plan.daily_budget_usd if plan else budget
-        estimate = self._row(quote, quote.likely, id, at)
-        expires_at = at + timedelta(seconds=self.deadline.remaining + limits.LEASE_SECONDS)
-
-        def cost(output_tokens: int) -> Decimal:
-            return self._row(quote, replace(most, output_tokens=output_tokens), id, at).against_budget
-
-        tokens = most.output_tokens
-        while True:
-            hold = Hold(
-                amount=cost(tokens), expires_at=expires_at, estimate=estimate, plan=plan.id if plan else None
-            )
-            if ledger.place(self.project.id, hold, budget, daily_budget):
-                return Call(hold, tokens, quote.likely)
+        with self._in_a_call:
             self.deadline.check()
-            # Near the end of a budget, allow a shorter answer rather than none.
-            this_month = budget - ledger.used(self.project.id)
-            left = (
-                min(this_month, daily_budget - ledger.used_today(self.project.id, plan.id))
-                if plan
-                else this_month
-            )
-            while quote.can_be_shorter and cost(tokens) > left and tokens // 2 >= _SHORTEST_ANSWER_TOKENS:
-                tokens //= 2
-            if cost(tokens) > left:
-                daily = left < this_month
-                raise OverBudget(
-                    daily=daily, budget=daily_budget if daily else budget, left=left, needed=cost(tokens)
-                )
+            call, self._ahead = self._ahead or self._hold(quote, self.deadline.remaining), None
+            try:
+                yield call
+            except Refused:
+                call.count = Count()
+                raise
+            finally:
+                estimate = call.held.hold.estimate
+                call.held.settle(row := self._row(quote, call.count, estimate.id, estimate.at))
+                self._rows.append(row)
+
+    def _hold(self, quote: Quote, patience: float) -> Call:
+        id, most = new_id("call"), quote.at_most
+        held = holds.take(
+            self.project,
+            self.plan,
+            lambda: self._row(quote, quote.likely, id, now()),
+            lambda tokens: self._row(quote, replace(most, output_tokens=tokens), id, now()).against_budget,
+            most.output_tokens,
+            can_be_shorter=quote.can_be_shorter,
+            deadline=self.deadline,
+            patience=patience,
+        )
+        return Call(held, quote.likely)
 
     def _row(self, quote: Quote, count: Count, id: str, at: datetime) -> LedgerRow:
         model = _model(quote.code)

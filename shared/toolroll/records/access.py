@@ -18,11 +18,13 @@ from toolroll.documents.access import (
 from toolroll.documents.base import new_id, now
 from toolroll.documents.collections import AGENTS
 from toolroll.documents.paging import Page, Paging
-from toolroll.documents.problems import Problem, not_found
+from toolroll.documents.problems import Problem, not_found, unfinished
 from toolroll.settings import settings
-from toolroll.storage import access, receipts, records, table
+from toolroll.storage import access, backfill, project_removal, receipts, records, table
 from toolroll.storage.receipts import AlreadyDone, Receipt
 from toolroll.storage.slots import Reading
+
+_REMOVAL_SECONDS = 15
 
 
 def new_token() -> str:
@@ -58,7 +60,8 @@ def create_project(given: ProjectInput, receipt: Receipt | None = None) -> NewPr
     token = new_token()
     try:
         claims = receipts.claims(receipt, project.id)
-        table.commit(*claims, access.save_project(project), *access.add_key(owner, digest(token)))
+        writes = [access.save_project(project), backfill.needless(project.id)]
+        table.commit(*claims, *writes, *access.add_key(owner, digest(token)))
     except AlreadyDone as done:
         return NewProject(**dict(get_project(done.made())), api_key=None)
     return NewProject(**dict(project), api_key=token)
@@ -87,6 +90,11 @@ def change_project(id: str, change: ProjectChange) -> Project:
         return new
 
     return table.until_it_lands(attempt)
+
+
+def delete_project(id: str) -> None:
+    if not project_removal.carry_on(get_project(id).id, _REMOVAL_SECONDS):
+        raise unfinished("deletion")
 
 
 def create_key(caller: Caller, given: KeyInput, receipt: Receipt | None = None) -> NewKey:

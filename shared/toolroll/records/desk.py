@@ -22,6 +22,8 @@ from toolroll.storage.table import Write
 
 T = TypeVar("T")
 
+_UNTOLD = (None, "plan_inactive")
+
 
 class ChatGone(Exception):
     pass
@@ -39,6 +41,8 @@ class Desk:
         self._read = chat, state
         self._added: dict[int, Message] = {}
         self._marks: dict[int, dict[str, Any]] = {}
+        self._to_tell: tuple[str, str | None] = "", None
+        self._handed_over = False
 
     @classmethod
     def open(cls, project: str, chat: str) -> "Desk":
@@ -92,18 +96,19 @@ class Desk:
         if waiting := self.state.waiting:
             self.resolve(waiting, run=run, reason=reason)
             self.remember(question_of(waiting))
-            self.set(attention=reason)
+            self.flag(reason, question_of(waiting))
         self.set(attempt=None)
 
-    def hand_over(self, why: str, detail: str = "") -> None:
-        """The chat is a person's from now on, and `escalate_to` is told so."""
-        self.take_over()
+    def flag(self, why: str, detail: str = "", *, once_a_day: str | None = None) -> None:
+        """The chat needs a person. If it did not before, committing it mails `escalate_to`."""
         self.set(attention=why)
-        if self.plan and self.plan.escalate_to:
-            text = f"{self.chat.name}\nChat: {self.chat.id} ({self.chat.channel})\nWhy: {why}\n\n{detail}"
-            self._post(
-                Outgoing(id=new_id("notice"), position=None, text=cut(text, 4000), role="notice", at=now())
-            )
+        self._to_tell = detail, once_a_day
+
+    def hand_over(self, why: str, detail: str = "") -> None:
+        """The chat is a person's from now on."""
+        self.take_over()
+        self.flag(why, detail)
+        self._handed_over = True
 
     def take_over(self) -> None:
         if self.chat.auto_reply:
@@ -115,9 +120,13 @@ class Desk:
             self.writes += making_it
             self.trace(self.chat.id)
 
+    def share_with(self, user: str) -> None:
+        if user not in self.chat.posted_by:
+            self._revise(posted_by=[*self.chat.posted_by, user])
+
     def trace(self, id: str) -> None:
-        if self.chat.contact:
-            self.writes.append(conversations.trace(self.chat.owner, self.chat.contact, id))
+        if whose := self.chat.contact or self.state.filed_under:
+            self.writes.append(conversations.trace(self.chat.owner, whose, id))
 
     def commit(self, caller: Caller | None = None) -> None:
         chat, state = self._read
@@ -128,9 +137,12 @@ class Desk:
             record = revisions.writes(caller, CHATS, chat if state.version else None, self.chat)
         else:
             record = [records.unchanged(CHATS, chat)]
+        # A plan that is switched off sends nothing.
+        if self._handed_over or (state.attention in _UNTOLD and self.state.attention not in _UNTOLD):
+            self._notify()
         self.set(version=state.version + 1)
         entry = InboxEntry(
-            **self.chat.model_dump(include={"name", "plan", "channel"}),
+            **self.chat.model_dump(include={"name", "plan", "channel", "posted_by"}),
             **self.state.model_dump(include={"attention", "last_text", "last_at"}),
             chat=chat.id,
             in_progress=bool(self.state.waiting or self.state.outbox),
@@ -143,8 +155,16 @@ class Desk:
             *self.writes,
         )
 
+    def _notify(self) -> None:
+        if self.plan and self.plan.escalate_to:
+            chat, (detail, once_a_day) = self.chat, self._to_tell
+            text = f"{chat.name}\nChat: {chat.id} ({chat.channel})\nWhy: {self.state.attention}\n\n{detail}"
+            about: dict[str, Any] = {"position": None, "role": "notice", "once_a_day": once_a_day}
+            self._post(Outgoing(id=new_id("notice"), text=cut(text, 4000), at=now(), **about))
+
     def _revise(self, **changes: object) -> None:
-        next_revision = {"revision": self._read[0].revision + 1, "updated_at": now()}
+        chat, state = self._read
+        next_revision = {"revision": chat.revision + bool(state.version), "updated_at": now()}
         self.chat = self.chat.model_copy(update=changes | next_revision)
 
     def _post(self, outgoing: Outgoing) -> None:

@@ -1,25 +1,51 @@
-"""Erasing a contact: their chats with their raw mail, their runs and their files."""
+"""Erasing a contact: their chats and raw mail, their runs and files, and what the assistant read."""
 
+import re
 import time
 
 from toolroll.documents.access import Caller
 from toolroll.documents.collections import CHATS, CONTACTS
-from toolroll.documents.problems import Problem
-from toolroll.records import files, rights, verbs
-from toolroll.storage import bucket, conversations, runs, table
+from toolroll.documents.problems import Problem, unfinished
+from toolroll.records import addresses, files, rights, verbs
+from toolroll.storage import conversations, purges, routes, runs, table
+from toolroll.storage.chats import ChatStore
 
-_SECONDS = 20
+_SECONDS = 10
+_PERSONAL = re.compile(r"\b(?:contact|chat)_[0-9a-f]{24}\b")
+_READ_BY = "read:"
+_REMOVED = "[Removed, because it was about a contact who has been erased.]"
+
+
+def note_reader(project: str, run: str, read: str) -> None:
+    """The assistant's run now holds a copy of whichever contacts and chats are named in what it read."""
+    notes = [conversations.trace(project, id, _READ_BY + run) for id in set(_PERSONAL.findall(read))]
+    for start in range(0, len(notes), 100):
+        table.commit(*notes[start : start + 100])
 
 
 def erase_contact(caller: Caller, id: str, if_match: int | None = None) -> None:
     """The contact goes last, so an erasure that is cut short can be sent again."""
-    rights.for_writing(caller, CONTACTS, id, if_match)
+    contact = rights.for_writing(caller, CONTACTS, id, if_match)
     deadline = time.monotonic() + _SECONDS
-    for trace in conversations.traces(caller.project, id):  # Chats sort first, which stops their turns.
-        if time.monotonic() > deadline:
-            raise Problem(503, "The erasure has begun, and there is more to remove.", "Send it again.")
-        _erase(caller, trace.sk)
-        table.commit(table.delete(trace))
+
+    def finish_deletions() -> None:
+        if not purges.carry_on(caller.project, "records"):
+            raise unfinished("erasure")
+
+    def erase_traces(of: str) -> None:
+        for trace in conversations.traces(caller.project, of):  # Chats sort first, which stops their turns.
+            _erase(caller, trace.sk)
+            if trace.sk.startswith("chat_"):
+                erase_traces(trace.sk)
+            table.commit(table.delete(trace))
+            if time.monotonic() > deadline:
+                raise unfinished("erasure")
+
+    finish_deletions()
+    # Mail that was taken for spam made no contact, and is filed under its address.
+    for whose in [id, *map(routes.address_trace, addresses.of(contact.email, contact.phone))]:
+        erase_traces(whose)
+    finish_deletions()
     verbs.delete_record(caller, CONTACTS, id)
 
 
@@ -30,9 +56,23 @@ def _erase(caller: Caller, id: str) -> None:
                 verbs.delete_record(caller, CHATS, id)
             case "file":
                 files.delete_file(caller, id)
+            case "read:run":
+                _remove_what_was_read(caller.project, id.removeprefix(_READ_BY))
             case "run":
-                bucket.delete(bucket.keys_in(runs.folder(caller.project, id)))
-                table.commit(table.delete(runs.run(caller.project, id).key))
+                runs.remove(caller.project, id)
     except Problem as problem:
         if problem.status != 404:
             raise
+
+
+def _remove_what_was_read(project: str, id: str) -> None:
+    """The assistant's chat is someone's own, so it stays. That turn's answer goes, and the model forgets."""
+    if not (run := runs.run(project, id).read()):
+        return
+    chat = ChatStore(project, run.chat)
+    if transcript := chat.transcript.read():
+        for position, message in enumerate(chat.messages_from(1, transcript.length), 1):
+            if message.run == id and message.role == "assistant":
+                chat.replace_message(position, message.model_copy(update={"text": _REMOVED, "proposals": []}))
+        table.until_it_lands(chat.forget_turns)
+    runs.remove_text(project, id)

@@ -10,7 +10,7 @@ from toolroll.documents.paging import Page, Paging
 from toolroll.documents.problems import Problem, not_found
 from toolroll.records import rights
 from toolroll.records.desk import ChatGone, Desk, at_desk
-from toolroll.storage import conversations, queue, receipts, table
+from toolroll.storage import conversations, queue, receipts, routes, table
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.receipts import AlreadyDone, Receipt
 
@@ -19,7 +19,7 @@ def list_inbox(caller: Caller, paging: Paging, attention: bool = False) -> Page[
     """List customers' chats, newest first. With `attention`, only those that need a person."""
 
     def wanted(entry: InboxEntry) -> bool:
-        return caller.may_see_work_of(entry.plan) and (bool(entry.attention) or not attention)
+        return caller.may_see_work_of(*entry.posted_by) and (bool(entry.attention) or not attention)
 
     return conversations.inbox(caller.project, paging, wanted)
 
@@ -59,11 +59,21 @@ def post_message(caller: Caller, id: str, post: StaffPost, receipt: Receipt | No
     return message
 
 
+def unblock_address(caller: Caller, address: str) -> None:
+    caller.require_owner("unblock addresses")
+    not_blocked = Problem(404, "This address is not blocked.", "Check its spelling.")
+    table.commit(table.delete(routes.blocked(caller.project, address).key, table.PRESENT, not_blocked))
+
+
 def _require_a_way_out(desk: Desk) -> None:
     if not desk.plan:
         _refuse("This chat's plan has been deleted.")
     if desk.plan.channel == "phone":
         _refuse("A phone call cannot be written to.")
+    to = desk.state.return_path.to
+    if desk.plan.is_mail and (why := routes.blocked(desk.chat.owner, to).read()):
+        remedy = f"Reach the customer another way, or DELETE /v1/blocked-addresses/{to} first."
+        raise Problem(409, f"{to} is not written to, since a mail to it drew a {why}.", remedy)
 
 
 def _refuse(why: str) -> NoReturn:

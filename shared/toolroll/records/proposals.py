@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from toolroll.documents.access import Caller
-from toolroll.documents.collections import AGENTS, APPS, Collection, R
+from toolroll.documents.collections import AGENTS, APPS, CHATS, Collection, R
 from toolroll.documents.history import changes
 from toolroll.documents.plans import PLANS
 from toolroll.documents.runs import Proposal
@@ -22,9 +22,11 @@ _APP = "An app is code that agents run."
 
 
 def create_or_propose(caller: Caller, collection: Collection[R], given: Mapping[str, Any]) -> R | Proposal:
-    """Create one. An app, or an agent with tools, comes back as a proposal for a person to apply."""
+    """Create one. An app, an agent with tools or an agent's own thread comes back as a proposal."""
     fields = revisions.parse(collection, given)
     reason = _APP if collection is APPS else _BY_HAND["tools"] if given.get("tools") else None
+    if collection is CHATS and given.get("agent"):
+        reason = _BY_HAND["agent"]
     if given.get("email") and given.get("phone"):  # Proving the one would then bind the other.
         reason = _BY_HAND["phone"]
     if not reason:

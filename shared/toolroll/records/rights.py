@@ -4,18 +4,22 @@ from typing import Any
 
 from toolroll.documents.access import Caller, forbidden
 from toolroll.documents.collections import Agent, Chat, Collection, R, Record
+from toolroll.documents.plans import Plan
 from toolroll.documents.problems import Problem, not_found
 from toolroll.storage import records
 from toolroll.storage.records import Held
 
 
 def may_read(caller: Caller, record: Record) -> bool:
+    """A key that is confined to some agents sees those, their plans, and its own chats."""
     match record:
         case Agent():
             return caller.may_use(record.id)
-        case Chat():  # A user of another project is someone else, whatever their name.
-            return caller.may_see_work_of("" if record.via else record.created_by)
-    return True
+        case Plan():
+            return caller.may_use(record.agent)
+        case Chat() if not record.via:  # A user of another project is someone else, whatever their name.
+            return caller.may_see_work_of(record.created_by, *record.posted_by)
+    return caller.agents is None
 
 
 def readable(
@@ -58,3 +62,12 @@ def require_right_to_write(caller: Caller, collection: Collection[R], record: R)
         caller.require_owner(f"write {collection.name}")
     elif not caller.may_change_work_of(record.created_by):
         raise forbidden("A member's key cannot change someone else's chat.")
+
+
+def require_right_to_run_in(caller: Caller, chat: Chat) -> None:
+    """What is said in a chat comes back in its later turns, as the words of whoever is then running."""
+    if chat.assistant and caller.user != chat.created_by:
+        remedy = "Start one of your own."
+        raise Problem(403, "This is someone else's chat with the assistant.", remedy, field="chat")
+    if not caller.may_change_work_of(chat.created_by):
+        raise forbidden("A member's key cannot write in someone else's chat.", field="chat")

@@ -4,10 +4,11 @@ import time
 from contextlib import suppress
 
 from toolroll.documents.access import Caller, forbidden
+from toolroll.documents.collections import CHATS
 from toolroll.documents.paging import Page, Paging
 from toolroll.documents.problems import not_found
-from toolroll.documents.runs import Run, RunError
-from toolroll.storage import runs, table
+from toolroll.documents.runs import Run, RunError, RunStatus
+from toolroll.storage import records, runs, table
 from toolroll.storage.chats import ChatStore, LeaseLost
 
 INTERRUPTED = RunError(code="interrupted", message="The run stopped unfinished: its process or chat is gone.")
@@ -17,19 +18,35 @@ _CANCEL_WAIT_SECONDS = 5
 def get_run(caller: Caller, id: str) -> Run:
     if not (run := runs.run(caller.project, id).read()):
         raise not_found("run", id)
-    if not caller.may_see_work_of(run.user):
+    if not _may_see(caller, run):
         raise forbidden("This key is confined to some agents, and cannot read other people's runs.")
     return _as_it_stands(caller.project, run)
 
 
-def list_runs(caller: Caller, paging: Paging, agent: str | None = None, user: str | None = None) -> Page[Run]:
+def list_runs(
+    caller: Caller,
+    paging: Paging,
+    agent: str | None = None,
+    user: str | None = None,
+    status: RunStatus | None = None,
+) -> Page[Run]:
     def wanted(its_user: str, its_agent: str | None) -> bool:
-        return caller.may_see_work_of(its_user) and user in (None, its_user) and agent in (None, its_agent)
+        may = caller.may_see_work_of(its_user) or caller.may_use(its_agent or "")
+        return may and user in (None, its_user) and agent in (None, its_agent)
 
-    page = runs.page(caller.project, paging, wanted)
-    return Page(
-        items=[_as_it_stands(caller.project, run) for run in page.items], next_cursor=page.next_cursor
-    )
+    def shown(run: Run) -> Run | None:
+        run = _as_it_stands(caller.project, run)
+        return run if status in (None, run.status) and _may_see(caller, run) else None
+
+    return runs.page(caller.project, paging, wanted, shown)
+
+
+def _may_see(caller: Caller, run: Run) -> bool:
+    if caller.may_see_work_of(run.user):
+        return True
+    answers_a_post = run.channel == "chat" and caller.may_use(run.agent or "")
+    chat = records.record(CHATS, caller.project, run.chat).read() if answers_a_post else None
+    return bool(chat and caller.may_see_work_of(*chat.posted_by))
 
 
 def cancel_run(caller: Caller, id: str) -> Run:

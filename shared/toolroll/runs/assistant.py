@@ -17,7 +17,7 @@ from toolroll.documents.collections import COLLECTIONS, Collection
 from toolroll.documents.paging import Paging
 from toolroll.documents.problems import Failure, Problem, invalid
 from toolroll.documents.runs import Proposal
-from toolroll.records import files, inbox, proposals, runs, usage, verbs
+from toolroll.records import erasure, files, inbox, proposals, runs, usage, verbs
 from toolroll.tools.kinds import Function, Json, Tool, Workbench
 
 INSTRUCTIONS = (
@@ -50,7 +50,9 @@ class _Operation:
                 )
             # A page of whole documents would be cut before its end.
             long = {"instructions", "guide", "code", "readings", "steps", "tool_calls", "withheld"}
-            return result.model_dump_json(exclude={"items": {"__all__": long}})
+            output = result.model_dump_json(exclude={"items": {"__all__": long}})
+            erasure.note_reader(caller.project, str(bench.meter.run), f"{arguments}{output}")
+            return output
 
         subject = f"{self.collection.name.capitalize()}. " if self.collection else ""
         return Function(

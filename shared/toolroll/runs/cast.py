@@ -60,6 +60,7 @@ def cast_for(caller: Caller, request: PreviewRequest, receipt: Receipt | None) -
         if chat.plan:
             remedy = "Write to them with POST /v1/chats/{id}/messages, or start a chat of your own."
             raise Problem(409, "This is a customer's chat.", remedy, field="chat")
+        rights.require_right_to_run_in(caller, chat)
     else:
         title = " ".join(question[:200].split())[:60]
         chat = revisions.draft(caller, CHATS, ChatFields(name=title) if title else ChatFields())

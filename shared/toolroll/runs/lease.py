@@ -1,10 +1,9 @@
 """Holding a chat for the length of a turn. The same heartbeat hears a request to cancel."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from toolroll.documents.deadline import Deadline, spawn
+from toolroll.documents.deadline import Deadline, Heartbeat
 from toolroll.documents.problems import Failure
 from toolroll.log import logger
 from toolroll.records.runs import INTERRUPTED
@@ -19,22 +18,17 @@ def lost() -> Failure:
 
 @contextmanager
 def kept(chat: ChatStore, run: str, deadline: Deadline) -> Iterator[None]:
-    over = threading.Event()
-
     def beat() -> None:
-        while not over.wait(_HEARTBEAT_SECONDS):
-            try:
-                if not chat.keep_alive(run):
-                    deadline.stop(Failure("cancelled", "The run was cancelled."))
-            except LeaseLost:
-                return deadline.stop(lost())
-            except Exception:
-                logger.exception("A lease was not renewed; the next beat tries again", run=run)
-        return None
+        try:
+            if not chat.keep_alive(run):
+                deadline.stop(Failure("cancelled", "The run was cancelled."))
+        except LeaseLost:
+            deadline.stop(lost())
+        except Exception:
+            logger.exception("A lease was not renewed; the next beat tries again", run=run)
 
-    heart = spawn(beat)
+    heartbeat = Heartbeat(_HEARTBEAT_SECONDS, beat)
     try:
         yield
     finally:
-        over.set()
-        heart.join()
+        heartbeat.stop()

@@ -65,9 +65,9 @@ def is_welcome(pointer: Pointer | None) -> bool:
     return not pointer or pointer.asked_for or pointer.consent is not None
 
 
-def is_eligible(agent: Agent, toolkit: Toolkit) -> bool:
-    """An agent that was written around its tools would have to make things up without them."""
-    return bool(toolkit.bound) or not agent.tools
+def is_eligible(agent: Agent, toolkit: Toolkit, turn: Turn) -> bool:
+    """An agent that is left with none of its tools drops out, unless a person chose it in this turn."""
+    return bool(toolkit.bound) or not agent.tools or any(agent.id == each.id for each in turn.chosen)
 
 
 def routing_for(eligible_agents: int) -> Routing:

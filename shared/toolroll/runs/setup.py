@@ -23,10 +23,7 @@ class Candidate:
     agent: Agent
     armed: bool
     toolkit: Toolkit
-
-    @property
-    def eligible(self) -> bool:
-        return rules.is_eligible(self.agent, self.toolkit)
+    eligible: bool
 
 
 @dataclass(frozen=True)
@@ -85,6 +82,5 @@ def set_up(caller: Caller, cast: Cast) -> Setup:
 def _candidate(agent: Agent, pointer: Pointer | None, turn: Turn, context: Context) -> Candidate:
     armed, consented = rules.is_armed(agent, turn), rules.has_consent(agent, pointer, context.apps)
     added = [tool for _, tool in plan_tools.of(turn.plan)]
-    return Candidate(
-        agent, armed, compile_tools(agent, context, armed=armed, consented=consented, added=added)
-    )
+    toolkit = compile_tools(agent, context, armed=armed, consented=consented, added=added)
+    return Candidate(agent, armed, toolkit, rules.is_eligible(agent, toolkit, turn))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from toolroll.documents.ledger import Purpose
 from toolroll.documents.messages import PastTurn
+from toolroll.documents.runs import Withheld
 from toolroll.provider import text
 from toolroll.runs import assistant, triage
 from toolroll.runs.setup import Candidate, Setup
@@ -75,7 +76,15 @@ def speaker_for(candidate: Candidate, setup: Setup) -> Speaker:
     instructions = agent.instructions if agent.via else _with_profile(agent.instructions, setup)
     if plan := setup.turn.plan:
         instructions = f"{instructions}\n\n{plan.manner}".strip()
+    instructions = "\n\n".join(filter(None, [instructions, _unavailable(candidate.toolkit.withheld)]))
     return Speaker(instructions, agent.id, candidate.toolkit.tools, foreign=bool(agent.via))
+
+
+def _unavailable(withheld: list[Withheld]) -> str:
+    """An agent that was written around its tools would otherwise make up what they should have told it."""
+    named = [f"{getattr(each.tool, 'name', each.tool.type)} ({each.reason})" for each in withheld]
+    advice = "If the request needs one, say that you cannot do that now. Never make up its result."
+    return f"These tools of yours are unavailable in this turn: {', '.join(named)}. {advice}" if named else ""
 
 
 def _with_profile(instructions: str, setup: Setup) -> str:

@@ -43,9 +43,10 @@ def copy(source: str, target: str) -> bool:
     return bool(_unless_absent("copy_object", Key=target, CopySource=f"{settings().bucket}/{source}"))
 
 
-def keys_in(folder: str) -> list[str]:
-    pages = (
-        client("s3").get_paginator("list_objects_v2").paginate(Bucket=settings().bucket, Prefix=f"{folder}/")
+def keys_in(folder: str, most: int | None = None) -> list[str]:
+    listing = client("s3").get_paginator("list_objects_v2")
+    pages = listing.paginate(
+        Bucket=settings().bucket, Prefix=f"{folder}/", PaginationConfig={"MaxItems": most}
     )
     return [found["Key"] for page in pages for found in page.get("Contents", [])]
 

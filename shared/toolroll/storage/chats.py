@@ -9,7 +9,7 @@ from boto3.dynamodb.conditions import Attr, ConditionBase
 from toolroll.documents import limits
 from toolroll.documents.messages import Message, Transcript
 from toolroll.documents.paging import Page, Paging
-from toolroll.storage import items, pages, table
+from toolroll.storage import bucket, items, pages, table
 from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Key, Write
 
@@ -57,9 +57,27 @@ class ChatStore:
         stored = table.query(self.partition, f"{position:012}", _LAST_POSITION, batch=count)
         return [_message(item) for item in islice(stored, count)]
 
+    def note_run(self, run: str) -> Write:
+        """So that deleting the chat finds its runs."""
+        return table.put(Key(self.partition, run), items.STAMP)
+
     def put_message(self, position: int, message: Message, *, again: bool = False) -> Write:
         item = items.pack(message, self.folder)
         return table.put(Key(self.partition, f"{position:012}"), item, None if again else table.ABSENT)
+
+    def replace_message(self, position: int, message: Message) -> None:
+        """Nothing of the old one is left."""
+        old = table.get(Key(self.partition, f"{position:012}")) or {}
+        table.commit(self.put_message(position, message, again=True))
+        bucket.delete([old["overflow"]] if "overflow" in old else [])
+
+    def forget_turns(self) -> None:
+        """The messages stay, but the model is no longer told them. Stale if a turn came between."""
+        if item := table.get(self.transcript.key):
+            empty = Transcript(length=items.unpack(item, Transcript).length)
+            table.commit(
+                table.put(self.transcript.key, items.pack(empty), Attr("document").eq(item["document"]))
+            )
 
     def mark_message(self, position: int, fields: Item) -> Write:
         """Change a few of a message's fields, with no need to read its body."""

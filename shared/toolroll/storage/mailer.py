@@ -2,6 +2,7 @@
 
 from botocore.exceptions import ClientError, ConnectTimeoutError, EndpointConnectionError
 
+from toolroll.settings import settings
 from toolroll.storage.aws import client
 
 INCOMING = "mail"  # the folder of the bucket in which SES leaves what it received
@@ -15,15 +16,15 @@ class NotSent(Exception):
         self.passing = passing
 
 
-def send(project: str, raw: bytes) -> str:
-    """Returns the id that SES puts in the Message-ID."""
+def send(raw: bytes, tags: dict[str, str]) -> str:
+    """Returns the id that SES puts in the Message-ID. The tags come back in a bounce's event."""
     try:
-        tags = [{"Name": "project", "Value": project}]
-        return str(
-            client("sesv2", attempts=1).send_email(Content={"Raw": {"Data": raw}}, EmailTags=tags)[
-                "MessageId"
-            ]
+        sent = client("sesv2", attempts=1).send_email(
+            Content={"Raw": {"Data": raw}},
+            EmailTags=[{"Name": name, "Value": value} for name, value in tags.items()],
+            ConfigurationSetName=settings().mail_events,
         )
+        return str(sent["MessageId"])
     except (ConnectTimeoutError, EndpointConnectionError) as error:
         raise NotSent("SES cannot be reached.", passing=True) from error
     except ClientError as error:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Literal
 
 from toolroll.documents.base import Document, new_id
-from toolroll.storage import bucket, items, table
+from toolroll.storage import backfill, bucket, items, runs, table
 from toolroll.storage.table import Key, Write
 
 Kind = Literal["records", "files", "plans"]  # apart, because different roles delete them
@@ -25,16 +25,22 @@ def note(project: str, of: Kind, purge: Purge) -> Write:
     return table.put(Key(f"purges#{project}#{of}", new_id("purge")), items.pack(purge))
 
 
-def carry_on(project: str, of: Kind) -> None:
+def carry_on(project: str, of: Kind) -> bool:
+    """Returns whether nothing is left."""
     deadline = time.monotonic() + _SECONDS
+    if of == "records" and not backfill.carry_on(project, deadline):
+        return False
     for noted in table.query(f"purges#{project}#{of}"):
         purge = items.unpack(noted, Purge)
         for partition in purge.partitions:
             keys = map(table.key_of, table.query(partition))
-            while batch := list(islice(keys, 200)):
+            while batch := list(islice(keys, 50)):
+                for run in (key.sk for key in batch if key.sk.startswith("run_")):  # A chat lists its runs.
+                    runs.remove_text(project, run)
                 table.delete_many(batch)
                 if time.monotonic() > deadline:
-                    return
+                    return False
         for folder in purge.folders:
             bucket.delete(bucket.keys_in(folder))
         table.commit(table.delete(table.key_of(noted)))
+    return True

@@ -55,13 +55,32 @@ def drop_address(project: str, address: str, contact: str) -> Write:
     return table.update(contacts_at(project, address).key, set=items.STAMP, discard={"contacts": {contact}})
 
 
+def address_trace(address: str) -> str:
+    """What a chat with no contact is filed under, so that erasing whoever has the address finds it."""
+    return f"address:{_hash(address)}"
+
+
+def blocked(project: str, address: str) -> Slot[str]:
+    """Why an address is not written to."""
+    return Slot(Key(f"addresses#{project}", f"blocked:{_hash(address.lower())}"), lambda item: item["why"])
+
+
+def block(project: str, address: str, why: str) -> Write:
+    return table.update(blocked(project, address).key, set=items.STAMP | {"why": why})
+
+
 def thread(plan: Plan, name: str) -> Slot[str]:
     return Slot(Key(f"threads#{plan.owner}#{plan.id}", _hash(name)), lambda item: item["chat"])
 
 
-def sent_mail(id: str, to: str) -> str:
-    """The name of the thread that a reply to this mail resumes."""
-    return f"sent:{id} {to}"
+def sent_mail(plan: Plan, id: str, to: str) -> Slot[tuple[str, int | None]]:
+    """The chat and the position of a mail, by the id that SES gave it."""
+    key = thread(plan, f"sent:{id} {to}").key
+    return Slot(key, lambda item: (item["chat"], int(item["position"]) if "position" in item else None))
+
+
+def note_sent_mail(plan: Plan, id: str, to: str, chat: str, position: int) -> Write:
+    return table.put(sent_mail(plan, id, to).key, items.STAMP | {"chat": chat, "position": position})
 
 
 def start_thread(plan: Plan, name: str, chat: str, replacing: str | None = None) -> Write:
@@ -77,12 +96,12 @@ def claim(plan: Plan, message: str) -> Slot[tuple[str, int]]:
     )
 
 
-def make_claim(plan: Plan, message: str, chat: str, position: int) -> Write:
+def make_claim(plan: Plan, message: str, chat: str, position: int, replacing: str | None = None) -> Write:
     expires = int(time.time()) + limits.CLAIM_DAYS * 86_400
     return table.put(
         claim(plan, message).key,
         items.STAMP | {"chat": chat, "position": position, "expires": expires},
-        table.ABSENT,
+        (table.ABSENT | Attr("chat").eq(replacing)) if replacing else table.ABSENT,
     )
 
 

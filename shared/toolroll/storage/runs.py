@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from toolroll.documents.paging import Page, Paging
 from toolroll.documents.runs import Run
-from toolroll.storage import items, pages, table
+from toolroll.storage import bucket, items, pages, table
 from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Write
 
@@ -13,11 +13,16 @@ def run(project: str, id: str) -> Slot[Run]:
     return slot(f"runs#{project}", id, Run)
 
 
-def page(project: str, paging: Paging, wanted: Callable[[str, str | None], bool]) -> Page[Run]:
+def page(
+    project: str,
+    paging: Paging,
+    wanted: Callable[[str, str | None], bool],
+    shown: Callable[[Run], Run | None],
+) -> Page[Run]:
     """`wanted` is given a run's user and agent, which are known without fetching a large run."""
 
     def read(item: Item) -> Run | None:
-        return items.unpack(item, Run) if wanted(item["user"], item["agent"]) else None
+        return shown(items.unpack(item, Run)) if wanted(item["user"], item["agent"]) else None
 
     return pages.page(f"runs#{project}", paging, read)
 
@@ -27,5 +32,18 @@ def folder(project: str, id: str) -> str:
 
 
 def save(project: str, state: Run) -> Write:
-    item = items.pack(state, folder(project, state.id)) | {"user": state.user, "agent": state.agent}
+    overflow = None if state.text_removed else folder(project, state.id)
+    item = items.pack(state, overflow) | {"user": state.user, "agent": state.agent}
     return table.put(run(project, state.id).key, item)
+
+
+def remove_text(project: str, id: str) -> None:
+    """Safe to repeat. A run that is still going does this for itself when it ends."""
+    if (found := run(project, id).read()) and not found.text_removed:
+        table.commit(save(project, found.without_text()))
+    bucket.delete(bucket.keys_in(folder(project, id)))
+
+
+def remove(project: str, id: str) -> None:
+    table.commit(table.delete(run(project, id).key))
+    bucket.delete(bucket.keys_in(folder(project, id)))

@@ -25,6 +25,7 @@ ABSENT, PRESENT = Attr("pk").not_exists(), Attr("pk").exists()
 LAST = "\U0010ffff"  # sorts after every sort key
 
 _ATTEMPTS = 16
+_SCANNED = 2_000
 _CONFLICTS = {"TransactionConflictException", "TransactionInProgressException"}
 _THROTTLES = {"ProvisionedThroughputExceededException", "ThrottlingException", "RequestLimitExceeded"}
 _PASSING_REASONS = {"TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"}
@@ -106,6 +107,22 @@ def query(
         if "LastEvaluatedKey" not in answer:
             return
         request["ExclusiveStartKey"] = answer["LastEvaluatedKey"]
+
+
+def scan(after: Key | None, *attributes: str) -> Iterator[tuple[list[Item], Key | None]]:
+    """Every item's key and these attributes, a page at a time, each with the key to go on from."""
+    names = {f"#a{number}": name for number, name in enumerate(["pk", "sk", *attributes])}
+    request = {"ProjectionExpression": ", ".join(names), "ExpressionAttributeNames": names}
+    request["Select"] = "SPECIFIC_ATTRIBUTES"
+    while True:
+        start = {"ExclusiveStartKey": _encode(after._asdict())} if after else {}
+        answer = _call(
+            "scan", TableName=settings().table, ConsistentRead=True, Limit=_SCANNED, **request, **start
+        )
+        after = key_of(_decode(answer["LastEvaluatedKey"])) if "LastEvaluatedKey" in answer else None
+        yield [_decode(item) for item in answer["Items"]], after
+        if not after:
+            return
 
 
 def key_of(item: Item) -> Key:

@@ -1,8 +1,9 @@
 """What a tool entry is compiled with, what it is compiled into, and what that has to work with."""
 
 import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from jsonschema import Draft202012Validator
@@ -54,6 +55,28 @@ class RunRecord(Protocol):
 
 
 @dataclass(frozen=True)
+class _RecordUntil:
+    record: RunRecord
+    deadline: Deadline
+
+    def cite(self, citation: Citation) -> None:
+        self._open().cite(citation)
+
+    def attach(self, file: str) -> None:
+        self._open().attach(file)
+
+    def propose(self, proposal: Proposal) -> None:
+        self._open().propose(proposal)
+
+    def hide(self, secret: str) -> None:
+        self._open().hide(secret)
+
+    def _open(self) -> RunRecord:
+        self.deadline.check()
+        return self.record
+
+
+@dataclass(frozen=True)
 class Workbench:
     """What a tool has while it runs."""
 
@@ -62,7 +85,14 @@ class Workbench:
     record: RunRecord
     deadline: Deadline
 
+    @contextmanager
+    def lent(self, deadline: Deadline) -> Iterator["Workbench"]:
+        """For one call. A thread cannot be killed, so one that outlives its time loses these instead."""
+        with self.meter.lent(deadline) as meter:
+            yield Workbench(meter, self.chat, _RecordUntil(self.record, deadline), deadline)
+
     def save_file(self, name: str, data: bytes) -> File:
+        self.deadline.check()
         file = save_output(self.meter.project.id, self.meter.user, self.meter.run, self.chat, name, data)
         self.record.attach(file.id)
         return file
@@ -100,9 +130,8 @@ class Function:
         """Whatever happens comes back as text that the model can act on, and the turn goes on."""
         deadline = Deadline(min(self.seconds or limits.TOOL_SECONDS, bench.deadline.remaining))
         try:
-            output = deadline.wait_for(
-                lambda: self.run(self._checked(arguments), replace(bench, deadline=deadline))
-            )
+            with bench.lent(deadline) as its_own:
+                output = deadline.wait_for(lambda: self.run(self._checked(arguments), its_own))
         except Failure as failure:
             unknown = self.writes and failure.code in ("timed_out", "broke_off")
             output = "Error: " + "It may still have taken effect; do not repeat it. " * unknown + str(failure)
