@@ -1,50 +1,15 @@
 import csv
 import io
-import tempfile
 import zipfile
 from datetime import date, datetime
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from openpyxl import Workbook
 
-from toolroll.creation.tables.load import load_table
+from tests.creation.table_loading import answer, column, load, refusal, workbook
 from toolroll.documents import limits
 from toolroll.documents.content import as_text
-from toolroll.documents.problems import Failure
-from toolroll.tools.sql import query
-
-
-def load(content, sql="SELECT * FROM t", sheet=None):
-    with tempfile.TemporaryDirectory() as folder:
-        target = Path(folder, "table.sqlite")
-        loaded = load_table(content.encode() if isinstance(content, str) else content, "f", target, sheet)
-        return loaded, query(target, "t", sql).splitlines()
-
-
-def answer(content, sql="SELECT * FROM t", sheet=None):
-    return load(content, sql, sheet)[1]
-
-
-def refusal(content, sheet=None):
-    with pytest.raises(Failure) as raised:
-        load(content, sheet=sheet)
-    return raised.value
-
-
-def column(cells):
-    return "item;x\n" + "".join(f"thing;{cell}\n" for cell in cells.split("|"))
-
-
-def workbook(rows, change=lambda sheet: None):
-    book, file = Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    change(book.active)
-    book.save(file)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -105,12 +70,6 @@ def test_a_row_of_units_joins_the_header():
     assert answer("item,weight\n,(kg)\nTea,2\n") == ["item, weight_kg", "'Tea', 2"]
 
 
-def test_day_numbers_come_with_the_way_to_read_them():
-    loaded, lines = load("item,date\nTea,45322\n", "SELECT date(date + 2415018.5) FROM t")
-    assert "date(x + 2415018.5)" in loaded.description
-    assert lines[1] == "'2024-01-31'"
-
-
 @pytest.mark.parametrize(("piece", "cause"), [("1\n", "rows"), ("1,", "columns")])
 def test_an_endless_text_file_is_refused(piece, cause):
     assert f"{cause}. " in str(refusal(piece * 2_600_000))
@@ -163,7 +122,6 @@ def test_what_surrounds_the_table_is_left_out(text):
         ("name\nAnn\nLee, Bo\nCy\n", 3),
         ("price\n1,5\n2,5\n", 2),
         ('item,note\nTea,"one\ntwo"\n12" pizza,\n', 2),
-        ("item,price\n", 0),
     ],
 )
 def test_data_is_not_mistaken_for_titles_or_totals(text, rows):
@@ -211,7 +169,11 @@ def test_a_workbook_is_read_as_it_is_shown():
 
 
 def test_one_of_several_sheets_must_be_chosen():
-    content = workbook([["a"], [1]], lambda sheet: sheet.parent.create_sheet("Stock").append(["b"]))
+    def add_stock(sheet):
+        stock = sheet.parent.create_sheet("Stock")
+        stock["A1"], stock["A2"] = "b", 2
+
+    content = workbook([["a"], [1]], add_stock)
     assert '"Sheet", "Stock"' in str(refusal(content))
     assert refusal(content, "Stocks").code == "unknown_sheet"
     assert load(content, sheet="stock")[0].columns == ["b"]
@@ -284,10 +246,14 @@ def test_the_widest_table_has_every_column_in_its_description():
         ("nombre;precio\nJamón;12,50\nPiña;3\n", "cp1252"),
         ("Name;Preis\nMüller;12,50 €\nGröße;3\n", "cp1252"),
         ("a,b\n" + "x,1\n" * 60_000 + "José,2\n", "utf-8"),
+        ("imię;miasto\nŁukasz;Łódź\nMałgorzata;Gdańsk\n", "cp1250"),
+        ("jméno;město\nJiří;Plzeň\n", "cp1250"),
+        ("товар;цена\nЧай;120\n", "cp1251"),
+        ("ad;şehir\nAyşe;İstanbul\nÇağrı;Muğla\n", "cp1254"),
         ("名前,価格\nりんご,100\nみかん,80\n", "shift_jis"),
         ("名称,价格\n苹果,100\n香蕉,80\n", "gbk"),
     ],
-    ids=["spanish", "german", "late accent", "japanese", "chinese"],
+    ids=["spanish", "german", "late accent", "polish", "czech", "russian", "turkish", "japanese", "chinese"],
 )
 def test_text_is_decoded_without_being_told_how(text, encoding):
     assert as_text(text.encode(encoding)) == text

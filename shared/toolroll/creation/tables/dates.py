@@ -1,7 +1,7 @@
 """What one cell could mean as a date."""
 
 import re
-from datetime import date, time
+from datetime import date, time, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -43,6 +43,7 @@ _SPELLINGS = [
         rf"{_WEEKDAY}{_NAME}[- ]{_DAY},?[- ]{_YEAR}",
     )
 ]
+_CLOCK = re.compile(r"([0-9]{1,2})((?::[0-5][0-9]){1,2})(?:\s?([ap])\.?m\.?)?", re.IGNORECASE)
 MIDNIGHT = " 00:00:00"
 
 
@@ -50,22 +51,46 @@ class Date(NamedTuple):
     day_first: str | None  # as ISO text with a time; None if it cannot be read in this order
     month_first: str | None
     dotted: bool = False
+    short_year: bool = False  # it has two digits, and was read as 20xx for now
 
 
 def read(cell: Cell) -> Date | None:
-    if isinstance(cell, float) or not 6 <= len(cell) <= 60:
+    if not isinstance(cell, str) or not 6 <= len(cell) <= 60:
         return None
     found = next(filter(None, (spelling.fullmatch(cell) for spelling in _SPELLINGS)), None)
     if not found:
         return None
     year, day, clock = int(found["year"]), int(found["day"]), _clock(found)
-    if len(found["year"]) == 2:
-        year += 2000 if year < 50 else 1900
+    if short_year := len(found["year"]) == 2:
+        year += 2000
     month = int(found["month"]) if found["month"].isdecimal() else _month(found["month"])
     mark = found.groupdict().get("mark")
     written = _iso(year, month, day, clock)
     swapped = _iso(year, day, month, clock) if mark else written
-    return Date(written, swapped, mark == ".") if written or swapped else None
+    return Date(written, swapped, mark == ".", short_year) if written or swapped else None
+
+
+def from_day_number(number: float) -> Date:
+    """Spreadsheets count the days since 1900, and give the time as a fraction."""
+    days, seconds = divmod(round(number * 86_400), 86_400)
+    clock = time(seconds // 3_600, seconds // 60 % 60, seconds % 60)
+    iso = f"{date(1899, 12, 30) + timedelta(days)} {clock}"
+    return Date(iso, iso)
+
+
+def is_month(text: str) -> bool:
+    """As a title spells it: in full, and perhaps with its year."""
+    name = anyascii(text).lower().rstrip("0123456789 ")
+    return any(name in names.split() for names in _MONTHS)
+
+
+def as_clock(text: str) -> str | None:
+    """A time or duration with two digits for the hour and no AM or PM, so that it sorts."""
+    found = _CLOCK.fullmatch(text)
+    if not found:
+        return None
+    hour = int(found[1]) % 12 + 12 * (found[3].lower() == "p") if found[3] else int(found[1])
+    return f"{hour:02}{found[2]}"
 
 
 @lru_cache(maxsize=1024)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from toolroll.creation.tables import numbers
-from toolroll.creation.tables.grid import Cell, Row, check_size, collect, tidy
+from toolroll.creation.tables.grid import SHEET_COLUMNS, Cell, Row, check_size, collect, tidy
 from toolroll.documents import limits
 from toolroll.documents.problems import Failure
 
@@ -21,7 +21,9 @@ _SAMPLE_ROWS = 200
 _SAMPLE_CHARS = 20_000
 # Spreadsheets write out empty rows and columns, and a cell may have several lines.
 _LINES = 5 * limits.TABLE_ROWS
-_FIELDS = 16_384
+_FENCE = re.compile(r"\s*(?:`{3,}|~{3,}) ?[\w/-]*\s*")
+_MARKDOWN_RULE = re.compile(r"\s*\|? *:?-{2,}:? *(?:\| *:?-{2,}:? *)+\|?\s*")
+_LINES_OF_INTRODUCTION = 10
 
 
 def read(text: str) -> tuple[list[Row], str]:
@@ -32,8 +34,21 @@ def read(text: str) -> tuple[list[Row], str]:
     lines = [*islice(io.StringIO(text.rstrip("\x1a"), newline=None), _LINES), "\n"]
     if len(lines) > _LINES:
         check_size(rows=len(lines), columns=0)
+    _blank_markdown(lines)
     separator = declared[1] if declared else _separator(lines)
     return collect(_records(lines, separator)), separator
+
+
+def _blank_markdown(lines: list[str]) -> None:
+    """A table copied from a chat comes in a code fence, or with a rule beneath its header."""
+    for index, line in enumerate(islice(lines, _LINES_OF_INTRODUCTION)):
+        if _MARKDOWN_RULE.fullmatch(line):
+            lines[index] = "\n"
+        elif _FENCE.fullmatch(line):
+            end = next(x for x in reversed(range(len(lines))) if _FENCE.fullmatch(lines[x]))
+            lines[index] = lines[end] = "\n"
+        elif '"' in line:
+            return  # from here on, a fence may be inside a cell
 
 
 def _separator(lines: list[str]) -> str:
@@ -68,7 +83,7 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[Cell]
                 # A stray quote would otherwise swallow the rows after it without a word.
                 spanned = lines[start : reader.line_num]
                 next(csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True))
-            if len(record) > _FIELDS:
+            if len(record) > SHEET_COLUMNS:
                 check_size(rows=0, columns=len(record))
             yield start + 1, [_cell(field) for field in record] if any(record) else []
             start = reader.line_num

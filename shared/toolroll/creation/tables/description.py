@@ -27,14 +27,17 @@ def describe(names: Sequence[str], columns: Sequence[Column], layout: Layout) ->
     noted = [line + _notes(name, column) for line, name, column in zip(bare, names, columns, strict=True)]
     counts = [Counter(value for value in column.values if value is not None) for column in columns]
     margins = _margin("Above the header", layout.titles) + _margin("Left out as not data", layout.left_out)
+    margins += _hidden(layout)
     for most in (_FEW, 3, 1, 0):
         lines = [noted[x] + _examples(column, counts[x], most) for x, column in enumerate(columns)]
         if _fits(text := "\n".join([heading, *lines, *margins])):
             return text
+    if not _fits("\n".join([heading, *bare, *margins])):
+        margins = []
     for index, line in enumerate(noted):
-        if _fits("\n".join([heading, *bare[:index], line, *bare[index + 1 :]])):
+        if _fits("\n".join([heading, *bare[:index], line, *bare[index + 1 :], *margins])):
             bare[index] = line
-    return "\n".join([heading, *bare])
+    return "\n".join([heading, *bare, *margins])
 
 
 def _fits(text: str) -> bool:
@@ -59,6 +62,14 @@ def _examples(column: Column, counts: Counter[str | int | float], most: int) -> 
     values = [value for value, _ in counts.most_common(most if complete else min(most, 3))]
     shown = ", ".join(literal(value, _EXAMPLE_CHARS) for value in values)
     return f": {shown}" if complete else f": e.g. {shown}"
+
+
+def _hidden(layout: Layout) -> list[str]:
+    parts = [f"{layout.hidden_rows:,} of its rows"] if layout.hidden_rows else []
+    parts += [f"the column {quoted(name)}" for name in layout.hidden_columns[:3]]
+    if len(layout.hidden_columns) > 3:
+        parts.append(f"{len(layout.hidden_columns) - 3} more columns")
+    return [f"Left out as hidden in the sheet: {', '.join(parts)}"] if parts else []
 
 
 def _margin(label: str, rows: Sequence[Row]) -> list[str]:

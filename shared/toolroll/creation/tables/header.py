@@ -18,34 +18,25 @@ def find(rows: Sequence[Row]) -> int:
         if _outranks(sample[later], sample[index:later], sample[later + 1 :]):
             index = later
             break
+    return index
+
+
+def check_is_not_data(rows: Sequence[Row], index: int) -> None:
     if _is_data(rows[index], rows[index + 1 : index + MARGIN_ROWS]):
         raise Failure(
             "ambiguous_table",
             f"Line {rows[index].line}, which starts with {quoted(filled(rows[index])[0])}, looks like data "
             "and not like column names. Add a row above it that gives each column a name in words.",
         )
-    return index
 
 
 def has_units(body: Sequence[Row]) -> bool:
     """Whether the first row goes on with the header: "(kg)" above numbers, and nothing above text."""
-    typed = _typed_columns(body[1:MARGIN_ROWS])
+    typed = typed_columns(body[1:MARGIN_ROWS])
     if not typed:
         return False
     cells = {column: cell for column, cell in enumerate(body[0].cells) if cell != "" and not is_missing(cell)}
-    return bool(cells) and all(column in typed and not is_value(cell) for column, cell in cells.items())
-
-
-def second(body: Sequence[Row]) -> Row | None:
-    """The header of another table: after an empty line, only words, where numbers belong."""
-    typed = _typed_columns(body[:MARGIN_ROWS])
-    for index, row in enumerate(body[1:-1], 1):
-        after_title = body[index - 1].follows_gap and len(filled(body[index - 1])) == 1
-        if len(typed) > 1 and (row.follows_gap or after_title):
-            words = [cell for cell in filled(row) if not (is_value(cell) or is_missing(cell))]
-            if len(words) == len(filled(row)) > 1 and any(row.cells[column] != "" for column in typed):
-                return row
-    return None
+    return all(column in typed and not is_value(cell) for column, cell in cells.items())
 
 
 def _is_title(row: Row, width: int) -> bool:
@@ -61,12 +52,12 @@ def _outranks(row: Row, above: Sequence[Row], below: Sequence[Row]) -> bool:
     cells, widest = filled(row), max(len(filled(each)) for each in above)
     if len(cells) <= widest or any(is_value(cell) or is_missing(cell) for cell in cells):
         return False
-    if typed := _typed_columns(below):
+    if typed := typed_columns(below):
         return all(column < len(row.cells) and row.cells[column] != "" for column in typed)
     return row.follows_gap and not any(each.follows_gap for each in below[:1])
 
 
-def _typed_columns(rows: Sequence[Row]) -> list[int]:
+def typed_columns(rows: Sequence[Row]) -> list[int]:
     """The columns that hold mostly numbers or dates."""
     votes: dict[int, int] = {}
     for row in rows:
@@ -77,7 +68,7 @@ def _typed_columns(rows: Sequence[Row]) -> list[int]:
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
-    cells = [row.cells[x] for x in _typed_columns(below) if x < len(row.cells) and row.cells[x] != ""]
+    cells = [row.cells[x] for x in typed_columns(below) if x < len(row.cells) and row.cells[x] != ""]
     if not cells or not all(map(is_value, cells)):
         return False
     # Years, days and sizes head the columns of a cross table.

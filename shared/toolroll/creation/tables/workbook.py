@@ -1,100 +1,73 @@
-"""Reads the cells of one sheet of an XLSX workbook."""
+"""Opens a workbook of any format, and chooses its sheet."""
 
 import io
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from typing import Protocol
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    CellError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineError
 
-from toolroll.creation.tables.grid import Cell, Row, as_typed, collect, quoted, tidy
-from toolroll.creation.tables.survey import Survey
+from toolroll.creation.tables.grid import Sheet, quoted, tidy
+from toolroll.creation.tables.ods import OdsBook
+from toolroll.creation.tables.xls import XlsBook
+from toolroll.creation.tables.xlsx import XlsxBook
 from toolroll.documents.content import check_unpacked_size
 from toolroll.documents.problems import Failure
 
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also what a password wraps an XLSX file in
 _BAD_ARCHIVE = (BadZipFile, zlib.error, EOFError, RuntimeError)
-_BAD_PART = (CalamineError, ExpatError, ParseError, KeyError, ValueError)
+_BAD_PART = (CalamineError, ExpatError, ParseError, LookupError, ValueError, OverflowError)
 
 
-def read(content: bytes, sheet: str | None) -> list[Row]:
-    check_unpacked_size(content)
+class Book(Protocol):
+    visible: dict[str, bool]  # by the name of each sheet
+
+    def has_cells(self, name: str) -> bool: ...
+
+    def read(self, name: str) -> Sheet: ...
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _OLD_OFFICE))
+
+
+def read(content: bytes, sheet: str | None) -> Sheet:
     try:
-        with ZipFile(io.BytesIO(content)) as archive:
-            archive.getinfo("xl/workbook.xml")  # calamine also opens formats that cannot be surveyed
-            with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-                name, survey = _choose(book, archive, sheet)
-                return collect(_lines(book.get_sheet_by_name(name, load_merged_cells=True), survey))
+        book = _open(content)
+        return book.read(_choose(book, sheet))
     except (*_BAD_ARCHIVE, *_BAD_PART) as error:
         raise Failure(
-            "unreadable_file", "This file is damaged, or is not an XLSX workbook. Save it as XLSX or CSV."
+            "unreadable_file",
+            "This file is damaged, has a password, or is not an XLSX, XLS or ODS workbook. "
+            "Save it as XLSX or CSV, without a password.",
         ) from error
 
 
-def _choose(book: CalamineWorkbook, archive: ZipFile, wanted: str | None) -> tuple[str, Survey]:
-    sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+def _open(content: bytes) -> Book:
+    if content.startswith(_OLD_OFFICE):
+        return XlsBook(content)
+    check_unpacked_size(content)
+    archive = ZipFile(io.BytesIO(content))
+    if "xl/workbook.bin" in archive.namelist():
+        # calamine would give its numbers, but without their currencies and units.
+        raise Failure("unreadable_file", "This is an XLSB workbook, which cannot be read. Save it as XLSX.")
+    return OdsBook(archive) if "content.xml" in archive.namelist() else XlsxBook(content, archive)
+
+
+def _choose(book: Book, wanted: str | None) -> str:
     if wanted is not None:
-        for each in sheets:
-            if tidy(each.name).casefold() == tidy(wanted).casefold():
-                return each.name, Survey(archive, each.name)
-        names = ", ".join(quoted(each.name) for each in sheets)
+        for name in book.visible:
+            if tidy(name).casefold() == tidy(wanted).casefold():
+                return name
+        names = ", ".join(map(quoted, book.visible))
         raise Failure("unknown_sheet", f"There is no sheet {quoted(wanted)}. Set `sheet` to one of {names}.")
-    visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-    used = {name: survey for name in visible if (survey := Survey(archive, name)).has_cells}
+    used = [name for name, visible in book.visible.items() if visible and book.has_cells(name)]
     if not used:
         raise Failure("unreadable_file", "The workbook is empty. Upload one with a header and rows.")
     if len(used) > 1:
         names = ", ".join(map(quoted, used))
         raise Failure("ambiguous_table", f"The workbook has several sheets. Set `sheet` to one of {names}.")
-    return used.popitem()
-
-
-def _lines(sheet: CalamineSheet, survey: Survey) -> Iterator[tuple[int, list[Cell]]]:
-    merges: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
-        merges[top].append((left, bottom))
-    carried: dict[int, tuple[Cell, int]] = {}
-    rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    for index, values in enumerate(rows):
-        cells = [_cell(value) for value in values]
-        if survey.padded:
-            for column, cell in enumerate(cells):
-                if isinstance(cell, float) and (digits := survey.padded.get((index + 1, column + 1))):
-                    cells[column] = as_typed(cell).zfill(digits)
-        if carried and cells.count("") < len(cells):
-            for column, (label, bottom) in carried.items():
-                if index <= bottom:
-                    cells[column] = label
-        # A label merged down over rows belongs to each. A number does not: it would be summed twice.
-        for column, bottom in merges.get(index, []):
-            if column < len(cells) and isinstance(cells[column], str):
-                carried[column] = cells[column], bottom
-        yield index + 1, cells
-
-
-def _cell(value: object) -> Cell:
-    """Whatever is not a number is spelt as in a CSV file, so that both are read by the same rules."""
-    match value:
-        case str():
-            return tidy(value)
-        case bool():
-            return str(value).upper()
-        case float() | int():
-            return float(value)
-        case CellError():
-            return value.value
-        case timedelta():
-            minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
-        case _:
-            return str(value)
+    return used[0]
