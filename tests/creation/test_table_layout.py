@@ -160,6 +160,27 @@ def test_words_in_place_of_values_are_not_a_header():
     assert load(lines("Item,Price,Days/Mug,4,1/Custom,On request,Varies/Cup,6,2"))[0].rows == 3
 
 
+def test_a_row_that_only_looks_like_a_total_is_pointed_out():
+    loaded, _ = load(lines("item,price/Soap,5/Comb,7/Colgate Total,12"))
+    assert loaded.description.endswith('equal to the sum of the rows above: "Colgate Total 12"')
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,price,qty/Soap,5,1/Comb,7,2/Colgate Total,12,3",
+        "item,price/Soap,5/Comb,7/Total care,12",
+        "brand,item,price/Colgate,Max,5/Colgate,White,7/Colgate,Total,12",
+    ],
+)
+def test_a_row_that_may_be_a_total_or_an_item_is_refused(text):
+    assert "Line 4 says" in str(refusal(lines(text)))
+
+
+def test_one_word_among_numbers_does_not_displace_a_header_with_a_gap():
+    assert load(lines(",Town,Price/Mug,York,ask/Cup,Hull,4/Jug,Bath,5"))[0].rows == 3
+
+
 def test_an_empty_column_within_one_table_parts_nothing():
     assert load(lines("Shop,Q1,Q2,,Q3,Q4/North,1,2,,3,4"))[0].columns == ["shop", "q1", "q2", "q3", "q4"]
 
@@ -185,7 +206,7 @@ def test_a_total_is_left_out_at_either_end(name, place):
     "text",
     [
         "item,n/a,5/b,7/Fruit Total,12/c,1/d,2/Veg Total,3",
-        "item,n/a,5/b,7/Total fruit,12/c,1/d,2",
+        "item,n/a,5/b,7/Total (2 items),12/c,1/d,2",
         "shop,item,n/N,a,5/N,b,7/N Total,,12/S,c,1/S,d,2",
         "shop,item,n/N,a,5/N,b,7/N,Total,12/S,c,1/S,d,2/S,Total,3",
         "shop,item,n/N,a,5/N,b,7/S,c,1/S,d,2/Total,,15",
@@ -197,7 +218,16 @@ def test_subtotals_are_left_out(text):
 
 @pytest.mark.parametrize(
     "content",
-    ["item,price\n", "item,price", "Stock\n\nitem;price;kg\n;;\n", "item\n", workbook([["item", "price"]])],
+    [
+        "item,price\n",
+        "item,price",
+        "Stock\n\nitem;price;kg\n;;\n",
+        "item\n",
+        "Shop,2025,,2026,\n,Q1,Q2,Q1,Q2\n",
+        "item,price\nTotal,0\n",
+        "item,price\nNo data available\n",
+        workbook([["item", "price"]]),
+    ],
 )
 def test_a_header_alone_is_refused(content):
     assert "no rows of data" in str(refusal(content))
@@ -215,6 +245,8 @@ def test_a_header_alone_is_refused(content):
         ('[\n  {"message": "no"}\n]', "JSON"),
         ("502 Bad Gateway", "an error message"),
         ("502 Bad Gateway\nnginx/1.25\n", "an error message"),
+        ("Access denied,contact us\nRef,123", "an error message"),
+        ("error,message\n401,Unauthorized", "an error message"),
         ("Access denied", "an error message"),
         ("Forbidden\n\nRequest ID\nabc123\n", "an error message"),
         ("error code: 1020\nRay 8f2\n", "an error message"),

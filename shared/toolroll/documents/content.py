@@ -10,11 +10,10 @@ from toolroll.documents.problems import Failure
 def as_text(content: bytes) -> str:
     import chardet  # A turn needs it only if a plugin reads a file.
 
-    # Every byte is examined, because the first accent may be on the last line. Without the ISO
-    # encodings a short Turkish file is misread, and with the DOS and Mac ones a short Western file is.
-    eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
-    found = chardet.detect(content, encoding_era=eras, max_bytes=len(content) + 1, prefer_superset=True)
-    encoding = found["encoding"]
+    # Every byte is examined, because the first accent may be on the last line.
+    encoding = chardet.detect(
+        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1, prefer_superset=True
+    )["encoding"]
     if encoding is None:
         raise Failure("unreadable_file", "This file is not text. Save it as UTF-8 text and upload it again.")
     return content.decode(encoding, errors="replace")

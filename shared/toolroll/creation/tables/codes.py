@@ -29,7 +29,7 @@ def are_codes(as_numbers: Mapping[Cell, Number], others: Sequence[Cell]) -> bool
     texts = [cell for cell in (*as_numbers, *others) if isinstance(cell, str)]
     if any(text[0] in "+0" and _ZERO_OR_DIALLING_CODE.fullmatch(text) for text in texts):
         return True
-    if any(_is_too_long(cell, number) for cell, number in as_numbers.items()):
+    if any(_is_too_long(cell) for cell in _at_least(10**EXACT_DIGITS, as_numbers)):
         return True
     if as_numbers and all(_DOTTED.fullmatch(as_typed(cell)) for cell in as_numbers):
         return True
@@ -44,7 +44,7 @@ def check_not_rounded(
     header: str, as_numbers: Mapping[Cell, Number], cells: Sequence[Cell], lines: Sequence[int]
 ) -> None:
     """An id that has lost digits matches nobody, or the wrong customer, and cannot be put right here."""
-    large = [cell for cell, number in as_numbers.items() if _size(number) >= 10 ** (_BARCODE_DIGITS - 1)]
+    large = _at_least(10 ** (_BARCODE_DIGITS - 1), as_numbers)
     if not large:
         return
     is_id = is_code_header(header) or (header_words.is_id(header) and not header_words.is_money(header))
@@ -71,11 +71,11 @@ def check_not_rounded(
         )
 
 
-def _size(number: Number) -> float:
-    return abs(number.with_point or number.with_comma or 0)
+def _at_least(size: float, as_numbers: Mapping[Cell, Number]) -> list[Cell]:
+    return [cell for cell, each in as_numbers.items() if abs(each.with_point or each.with_comma or 0) >= size]
 
 
-def _is_too_long(cell: Cell, number: Number) -> bool:
-    if _size(number) < 10**EXACT_DIGITS or isinstance(cell, Quantity):
+def _is_too_long(cell: Cell) -> bool:
+    if isinstance(cell, Quantity):
         return False
     return abs(cell) < 2**53 if isinstance(cell, float) else "e" not in cell.lower()

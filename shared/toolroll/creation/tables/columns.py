@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal, TypeVar
 
 from toolroll.creation.tables import codes, dates, header_words, numbers
@@ -126,8 +127,9 @@ def _day_numbers(
 
 def _text(draft: _Draft) -> Column:
     values: list[Value] = [as_typed(cell) or None for cell in draft.cells]
-    texts = {value for value in values if isinstance(value, str) and not is_missing(value)}
-    if texts and all(map(dates.as_clock, texts)) and not codes.is_code_header(draft.header):
+    texts = (value for value in values if isinstance(value, str) and not is_missing(value))
+    first = next(texts, "")
+    if all(map(dates.as_clock, chain([first], texts))) and not codes.is_code_header(draft.header):
         values = [dates.as_clock(as_typed(cell)) for cell in draft.cells]
     return Column(draft.header, "TEXT", values)
 

@@ -27,6 +27,7 @@ def describe(names: Sequence[str], columns: Sequence[Column], layout: Layout) ->
     noted = [line + _notes(name, column) for line, name, column in zip(bare, names, columns, strict=True)]
     counts = [Counter(value for value in column.values if value is not None) for column in columns]
     margins = _margin("Above the header", layout.titles) + _margin("Left out as not data", layout.left_out)
+    margins += _margin("Kept as data, though equal to the sum of the rows above", layout.like_totals)
     margins += _hidden(layout)
     for most in (_FEW, 3, 1, 0):
         lines = [noted[x] + _examples(column, counts[x], most) for x, column in enumerate(columns)]

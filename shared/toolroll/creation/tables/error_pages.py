@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from toolroll.creation.tables.columns import is_value
-from toolroll.creation.tables.grid import MARGIN_ROWS, Row, as_typed, filled, quoted
+from toolroll.creation.tables.grid import MARGIN_ROWS, Row, as_typed, filled, quoted, typed_at
 from toolroll.documents.problems import Failure
 
 _FORMATS = {
@@ -16,13 +16,14 @@ _FORMATS = {
 _PAGE = re.compile(r"^\s*<(?:!doctype|html|body)\b", re.IGNORECASE | re.MULTILINE)
 _STATUS = (
     r"bad (?:gateway|request)|gateway time-? ?out|(?:access|permission) (?:is )?denied|too many requests"
-    r"|(?:service|temporarily) unavailable|server error|(?:page|file|404) not found|went wrong|try again"
+    r"|(?:service|temporarily) unavailable|server error|(?:page|file|404)\W+not found|went wrong|try again"
     r"|timed out|rate limit|(?:session|token|link) (?:has )?expired|(?:log|sign) ?in to|an error|traceback"
     r"|^\W*http/\d|^\W*(?:error|fatal|warning|exception)\b[^,;\t|]*:"
 )
 _MESSAGE = re.compile(_STATUS, re.IGNORECASE)
 _MESSAGE_HEADING = re.compile(
-    rf"{_STATUS}|^\W*(?:[45]\d\d|sorry|oops|please)\b|(?:error|exception)\b(?! (?:code|name|type|message))"
+    rf"{_STATUS}|^\W*(?:[45]\d\d|sorry|oops|please|no data|no results)\b"
+    r"|(?:error|exception)\b(?! (?:code|name|type|message))"
     r"|\b(?:forbidden|unauthori[sz]ed|not found|denied|failed|invalid|unavailable|maintenance$|required$"
     r"|fehler|verweigert|erreur|refusé|denegado|errore|negato|erro|negado|fout|geweigerd)\b",
     re.IGNORECASE,
@@ -43,9 +44,13 @@ def check_format(text: str, file_name: str) -> None:
 
 def check_for_message(text: str, rows: Sequence[Row], separator: str, file_name: str) -> None:
     """A message splits into one column, or at the commas of its sentences, so it can pass for a table."""
-    if not rows or _has_columns(text, rows[:MARGIN_ROWS], separator):
+    if not rows:
         return
     first, *rest = (f"{separator} ".join(map(as_typed, filled(row))) for row in rows[:_FEW_LINES])
+    if len(rest) < 2 and (_MESSAGE.match(first) or typed_at(rows[0], 0).lower() == "error"):
+        raise _not_a_table(file_name, "an error message", first)
+    if _has_columns(text, rows[:MARGIN_ROWS], separator):
+        return
     is_short = len(rows) <= _FEW_LINES
     is_prose = " " in first and any(map(_SENTENCE.fullmatch, [first, *rest]))
     if (_MESSAGE_HEADING.search(first) and len(rows) <= MARGIN_ROWS) or _MESSAGE.search(first):

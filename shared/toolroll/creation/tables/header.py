@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from toolroll.creation.tables import dates, numbers
 from toolroll.creation.tables.columns import is_missing, is_value
-from toolroll.creation.tables.grid import MARGIN_ROWS, Row, as_typed, filled, quoted
+from toolroll.creation.tables.grid import MARGIN_ROWS, Row, as_typed, filled, quoted, typed_at
 from toolroll.documents.problems import Failure
 
 
@@ -36,6 +36,8 @@ def has_units(body: Sequence[Row]) -> bool:
     if not typed:
         return False
     cells = {column: cell for column, cell in enumerate(body[0].cells) if cell != "" and not is_missing(cell)}
+    if not cells:
+        return set(filled(body[0])) == {"-"}  # the unit of a plain count
     return all(column in typed and not is_value(cell) for column, cell in cells.items())
 
 
@@ -53,6 +55,10 @@ def _outranks(row: Row, above: Sequence[Row], below: Sequence[Row]) -> bool:
     if len(cells) <= widest or any(is_value(cell) or is_missing(cell) for cell in cells):
         return False
     if typed := typed_columns(below):
+        # Beneath a header with a gap in it, one word among numbers is only a missing value.
+        named = [column for column, cell in enumerate(above[-1].cells) if cell != ""]
+        if len(typed) == 1 and typed[0] in named and len(named) > 1 and not row.follows_gap:
+            return any(cell != "" for cell in row.cells[named[-1] + 1 :]) and typed_at(row, typed[0]) != ""
         return all(column < len(row.cells) and row.cells[column] != "" for column in typed)
     return row.follows_gap and not any(each.follows_gap for each in below[:1])
 

@@ -23,7 +23,7 @@ class Header(NamedTuple):
 def around(rows: Sequence[Row], index: int) -> Header:
     """The whole header that the row at `index` is part of."""
     start, end = index, index + 1
-    for later in range(end, min(index + _MOST_ROWS, len(rows) - 1)):
+    for later in range(end, min(index + _MOST_ROWS, len(rows))):
         if rows[later].follows_gap or not _could_name(rows[later]):
             break
         if _goes_on(rows[start:later], rows[later], rows[later + 1 : later + MARGIN_ROWS]):
@@ -58,16 +58,16 @@ def _goes_on(upper: Sequence[Row], row: Row, below: Sequence[Row]) -> bool:
     typed = [x for x in typed_columns(below) if typed_at(row, x)]
     if len(typed) > 1 and not any(is_value(row.cells[x]) for x in typed):
         return True
+    # With no numbers to go by, what tells is a name that stands alone over an empty cell.
     alone = [x for x, name in enumerate(names) if name and x not in grouped]
-    if any(typed_at(row, x) not in ("", names[x]) for x in alone):
+    if any(typed_at(each, x) not in ("", typed_at(upper[0], x)) for x in alone for each in (*upper[1:], row)):
         return False
+    cells = [row.cells[x] for x in grouped]
+    has_stub = bool(alone) and alone[0] < grouped[0] and all(typed_at(each, alone[0]) for each in below[:3])
     if any(map(is_value, row.cells)):
-        # Years or sizes: they come round again in each group, or leave the labels' column empty.
-        cells = [row.cells[x] for x in grouped]
-        if not alone:
-            return len(set(cells)) * 2 <= len(cells) and all(map(_is_period, cells))
-        return typed_at(below[0], alone[0]) != ""
-    return bool(alone) or len({names[x] for x in grouped}) > 1
+        come_round = len(set(cells)) * 2 <= len(cells) and all(map(_is_period, cells))
+        return all(map(is_value, cells)) and (has_stub or come_round)
+    return has_stub or len({names[x] for x in grouped}) > 1
 
 
 def _stands_over(row: Row, lower: Sequence[Row]) -> bool:

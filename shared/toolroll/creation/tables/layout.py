@@ -1,5 +1,6 @@
 """Cuts the table out of the rows of a file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,6 +27,8 @@ from toolroll.creation.tables.grid import (
 )
 from toolroll.documents.problems import Failure
 
+_NO_ROWS = re.compile(r"\W*(?:no|0) (?:\w+ )?(?:data|rows|results|records|items|entries)\b", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -33,6 +36,7 @@ class Layout:
     lines: list[int]
     titles: list[Row]
     left_out: list[Row]
+    like_totals: list[Row]
     hidden_rows: int
     hidden_columns: list[str]
 
@@ -48,7 +52,7 @@ def lay_out(sheet: Sheet) -> Layout:
         names, end = [f"{name} {unit}".strip() for name, unit in zip(names, units, strict=True)], end + 1
     parts = sections.split(rows[:start], rows[start:end], rows[end:])
     section_names = sections.names(rows[:start], parts)
-    body, left_out = _data(parts, section_names, names)
+    body, left_out, like_totals = _data(parts, section_names, names)
     shown = [row for row in body if row.line not in sheet.hidden_lines]
     if not shown:
         raise _no_rows(rows[start], len(body))
@@ -70,6 +74,7 @@ def lay_out(sheet: Sheet) -> Layout:
         lines=[row.line for row in shown],
         titles=_visible(rows[:start], sheet),
         left_out=_visible(left_out, sheet),
+        like_totals=_visible(like_totals, sheet),
         hidden_rows=len(body) - len(shown),
         hidden_columns=[names[x] or f"column {x + 1}" for x in used if x in sheet.hidden_columns],
     )
@@ -77,8 +82,8 @@ def lay_out(sheet: Sheet) -> Layout:
 
 def _data(
     parts: Sequence[sections.Section], section_names: Sequence[str], names: Sequence[str]
-) -> tuple[list[Row], list[Row]]:
-    """The rows of data, and those that are left out."""
+) -> tuple[list[Row], list[Row], list[Row]]:
+    """The rows of data, those that are left out, and the rows of data that look like totals."""
     body: list[Row] = []
     notes: list[Row] = []
     starts: dict[int, str] = {}
@@ -88,9 +93,21 @@ def _data(
         notes += part.rows[end:] + ([] if name else part.titles)
         if part.rows and name:
             starts[part.rows[0].line] = name
-    body, sums = totals.separate(body, names, starts)
+    body, sums, like_totals = totals.separate(body, names, starts)
     other_tables.check_below(names, body, set(starts))
-    return [_fitted(row, len(names)) for row in body], sorted([*sums, *notes], key=lambda row: row.line)
+    if all(map(_stands_for_no_rows, body)):
+        body = []
+    left_out = sorted([*sums, *notes], key=lambda row: row.line)
+    return [_fitted(row, len(names)) for row in body], left_out, like_totals
+
+
+def _stands_for_no_rows(row: Row) -> bool:
+    """An empty report may still say "No results", or have a total of nothing."""
+    first, *rest = map(as_typed, filled(row))
+    is_nothing = all(
+        is_missing(cell) or ((number := numbers.read(cell)) and not any(number[:2])) for cell in rest
+    )
+    return is_nothing and (totals.is_label(first) or bool(_NO_ROWS.match(first)))
 
 
 def _columns(

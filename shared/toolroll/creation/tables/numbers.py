@@ -45,6 +45,8 @@ def read(cell: Cell) -> Number | None:
     if isinstance(cell, float):
         value = float(f"{cell:.{EXACT_DIGITS}g}")  # as the spreadsheet shows it, without a formula's noise
         return Number(value, value) if math.isfinite(value) else None
+    if len(cell) <= EXACT_DIGITS and cell.isascii() and cell.isdecimal():  # most are, and this is quick
+        return Number(value := float(cell), value)
     found = _NUMBER.fullmatch(cell if cell.isascii() else cell.translate(_PLAIN_SIGNS))
     if not found or bool(found["close"]) != (bool(found["open"]) or found["inner"] == "("):
         return None

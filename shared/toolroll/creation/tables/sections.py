@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from toolroll.creation.tables import dates, totals
-from toolroll.creation.tables.columns import is_value
-from toolroll.creation.tables.grid import Row, as_typed, filled, quoted
+from toolroll.creation.tables.columns import is_missing, is_value
+from toolroll.creation.tables.grid import MARGIN_ROWS, Row, as_typed, filled, quoted
+from toolroll.creation.tables.header import typed_columns
 from toolroll.creation.tables.other_tables import second_table
 from toolroll.documents.problems import Failure
 
@@ -96,6 +97,10 @@ def _at_titles(section: Section, column: int, width: int, has_title_above: bool)
     rows = section.rows
     lone = [i for i, row in enumerate(rows) if len(row.cells) - row.cells.count("") == 1]
     lone = [i for i in lone if column < len(rows[i].cells) and rows[i].cells[column] != ""]
+    lone = [i for i in lone if not is_missing(rows[i].cells[column])]
+    # A year can be a title, but not in a column of numbers or dates.
+    if lone and column in typed_columns([row for row in rows[:MARGIN_ROWS] if len(filled(row)) > 1]):
+        lone = [i for i in lone if rows[i].merges or not is_value(rows[i].cells[column])]
     end = len(rows)
     while lone and lone[-1] == end - 1:  # a title has rows beneath it
         end = lone.pop()
@@ -121,7 +126,12 @@ def _titles(rows: Sequence[Row], lone: list[int], width: int, has_title_above: b
     for looks_like_title in (str.isupper, dates.is_month, lambda text: text.endswith(":"), is_value):
         found = [i for i, text in zip(lone, texts, strict=True) if looks_like_title(text)]
         opens = found and (found[0] == 0 or has_title_above or rows[found[0]].follows_gap)
-        if opens and not any(looks_like_title(as_typed(filled(row)[0])) for row in data):
+        is_one_of_several = len(found) > 1 or (found != [0] and has_title_above)
+        if (
+            opens
+            and is_one_of_several
+            and not any(looks_like_title(as_typed(filled(row)[0])) for row in data)
+        ):
             return found
     is_spaced = sum(row.follows_gap for row in data) * 2 > len(data)
     if not is_spaced and (apart := [i for i in lone if i and rows[i].follows_gap]):
@@ -134,7 +144,7 @@ def _titles(rows: Sequence[Row], lone: list[int], width: int, has_title_above: b
     stand_out = width > 2 and min(sizes) > 0 and all(len(filled(row)) > 2 for row in data)
     if stand_out and max(sizes) > 1:
         return lone
-    if stand_out or min(sizes) > 1:
+    if stand_out or (min(sizes) > 1 and typed_columns(data[:MARGIN_ROWS])):
         raise _title_or_item(rows[0], "put an empty line above each title")
     return []
 

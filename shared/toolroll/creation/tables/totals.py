@@ -31,11 +31,15 @@ def is_label(text: str) -> bool:
 
 def separate(
     rows: Sequence[Row], names: Sequence[str], sections: Mapping[int, str]
-) -> tuple[list[Row], list[Row]]:
-    """The rows of data, and the totals. `sections` has the name of each, by its first line."""
+) -> tuple[list[Row], list[Row], list[Row]]:
+    """The rows of data, the totals, and the rows of data that only look like totals.
+
+    `sections` has the name of each section, by its first line.
+    """
     known = set(_words(" ".join([*names, *sections.values()])))
     # One "Fruit Total" that adds up may be a product, but not if other totals bear it out.
     totals, proven = _totals(rows, known, sections, trusting=True)
+    suspects = set(totals)
     if totals and proven < 2:
         totals, _ = _totals(rows, known, sections, trusting=False)
     if _opens_with_total([row for index, row in enumerate(rows) if index not in totals], known):
@@ -43,6 +47,7 @@ def separate(
     return (
         [row for index, row in enumerate(rows) if index not in totals],
         [rows[index] for index in sorted(totals)],
+        [rows[index] for index in sorted(suspects - totals)],
     )
 
 
@@ -74,7 +79,7 @@ def _words(text: str) -> list[str]:
 
 def _names_a_total(label: str, known: set[str]) -> bool:
     """Whether its other words say what is totalled: "Total sales", or "North Total" beneath North."""
-    found = _LONGER_LABEL.fullmatch(label)
+    found = _LONGER_LABEL.fullmatch(re.sub(r" ?\(.*\):?$", "", label))
     words = _words(found["after"] or found["before"] or "") if found else []
     return bool(found) and all(
         word in known or _OF_A_TOTAL.fullmatch(word) or dates.is_month(word) for word in words
@@ -97,7 +102,7 @@ def _totals(
     for index, row in enumerate(rows):
         if row.line in sections:
             group = index
-        first, last = as_typed(filled(row)[0]), index == len(rows) - 1
+        first, last = as_typed(row.cells[0] or filled(row)[0]), index == len(rows) - 1
         of_group = bool(index) and _is_subtotal_of_group(row, rows[index - 1])
         if not index or not (
             last or of_group or _LONGER_LABEL.fullmatch(first) or _STATISTIC.fullmatch(first)
@@ -121,6 +126,8 @@ def _totals(
         if len(labels) > 1:
             # Total the oil company has a town beside it, so here only the sums can tell.
             total = named and all_add_up and (sparse or len(figures) > 1 or label != labels[0])
+            if total and label != labels[0] and not (sparse or trusting):
+                raise _total_or_product(row, label)
         elif named:
             total = any(matches) or label.lower().startswith(("sub", "sous", "zwischen"))
             if not total and last and figures and not sparse and index - 1 not in totals:
@@ -140,12 +147,22 @@ def _totals(
                 label.split()[-1].islower() and not label.islower() and not is_label(label.split()[-1])
             )
             total = all_add_up and (trusting or is_phrase or len(figures) > 1)
+            if total and not (sparse or trusting):
+                raise _total_or_product(row, label)
         if total:
             proven += any(matches)
             totals.add(index)
             sums.leave_out(index)
             group = index + 1
     return totals, proven
+
+
+def _total_or_product(row: Row, label: str) -> Failure:
+    return Failure(
+        "ambiguous_table",
+        f"Line {row.line} says {quoted(label)} and holds the sum of the rows above it, but that may be "
+        "the name of an item. Delete the line if it is a total, or move it to the top if it is data.",
+    )
 
 
 class _Sums:
