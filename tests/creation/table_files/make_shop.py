@@ -1,4 +1,4 @@
-"""Writes shop.xlsx, shop.xls and shop.ods as LibreOffice saves them: `python make_shop.py`, with `soffice`."""
+"""Writes shop.xlsx, shop.xls and shop.ods with LibreOffice (`soffice`): `python make_shop.py`."""
 
 import subprocess
 import tempfile

@@ -48,10 +48,11 @@ class XlsBook:
             yield index + 1, cells + [""] * (sheet.ncols - len(cells))
 
     def _cell(self, cell: Any) -> Cell:
+        style: int = cell.xf_index
         match cell.ctype:
-            case xlrd.XL_CELL_NUMBER if format_ := self._formats[cell.xf_index]:
-                return format_(float(cell.value))
-            case xlrd.XL_CELL_DATE if cell.value < 1 or _DURATION.search(self._codes[cell.xf_index]):
+            case xlrd.XL_CELL_NUMBER if format_ := self._formats[style]:
+                return format_(cell.value)
+            case xlrd.XL_CELL_DATE if cell.value < 1 or _DURATION.search(self._codes[style]):
                 return as_cell(timedelta(cell.value))
             case xlrd.XL_CELL_DATE:
                 return as_cell(xlrd.xldate_as_datetime(cell.value, self._book.datemode))
