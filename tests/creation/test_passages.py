@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.rig.papers import SCAN, docx, docx_of, pdf
+from tests.rig.papers import SCAN, docx, docx_of, drawn_table, pdf, pdf_of
+from toolroll.creation.passages.cutting import PASSAGE_BYTES
 from toolroll.creation.passages.extract import Extracted, extract
 from toolroll.creation.passages.refusals import FILE_CHARS
 from toolroll.documents import limits
@@ -10,6 +11,7 @@ from toolroll.documents.problems import Failure
 from toolroll.tools.index import Passage, put_file, search
 
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+ERROR_PAGE = b"\n<!DOCTYPE html><html><title>404</title><h1>Not Found</h1></html>"
 
 
 def read(content, name):
@@ -103,6 +105,43 @@ def test_markdown_headings_are_told_from_code_and_front_matter():
     ]
 
 
+def test_markdown_keeps_its_ticks_links_and_strike_outs():
+    source = "- [x] Theft\n- [ ] Flood\n\n3. ~~120~~ 90, see [terms](https://shop.example/)"
+    assert read(source, "a.md") == [(None, source)]
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.html", "a.docx", "a.pdf"])
+def test_a_table_keeps_its_column_names_in_every_passage(name):
+    header = ["Item", "Small", "Medium", "Large", "Huge", "Stock"]
+    rows = [[f"Mug No. {n}", *[f"{n}.50 euros"] * 5] for n in range(40)]
+    lines = [" | ".join(row) for row in (header, *rows)]
+    content = {
+        "a.md": "\n".join([lines[0], "-|" * 6, *lines[1:]]),
+        "a.html": "<table>" + "".join("<tr><td>" + "<td>".join(row) for row in (header, *rows)),
+        "a.docx": docx(["\n".join(lines)]),
+        "a.pdf": pdf_of([drawn_table([header, *rows])]),
+    }[name]
+    passages = [text.splitlines() for _, text in read(content, name)]
+    assert len(passages) > 1
+    assert {passage[0] for passage in passages} == {lines[0]}
+    assert [line for passage in passages for line in passage if "Mug" in line] == lines[1:]
+
+
+def test_rows_and_headers_longer_than_a_passage_lose_nothing():
+    header = "<td>".join(f"Column {n}" for n in range(300))
+    texts = [text for _, text in read(f"<table><tr><td>{header}<tr><td>{'word ' * 2000}<td>end", "a.html")]
+    assert max(len(text.encode()) for text in texts) < PASSAGE_BYTES + 10
+    assert "299" in "".join(texts)
+    assert sum(text.count("word") for text in texts) == 2000
+    assert texts[-1].startswith("Column 0 | Column 1")
+
+
+def test_a_long_struck_out_text_is_marked_in_every_passage():
+    passages = read(f"<del>{'Returns are free. ' * 300}</del>", "a.html")
+    assert len(passages) > 1
+    assert all(text.startswith("~~Returns are free~~.") for _, text in passages)
+
+
 def test_a_paragraph_styled_as_a_heading_is_text():
     assert read(f"# {'x' * 300}", "a.md") == [(None, "x" * 300)]
 
@@ -132,6 +171,10 @@ def test_a_full_set_of_passages_fits_the_tool_output_and_loses_nothing(unit):
         (docx([]), "a.docx", "empty_file", "has the text"),
         (b" \r\n", "a.txt", "empty_file", "has the text"),
         (b"<script>app()</script>", "a.html", "empty_file", "has the text"),
+        (b'<img src="a.png">', "a.html", "empty_file", "has the text"),
+        (ERROR_PAGE, "a.pdf", "unreadable_file", "is a web page"),
+        (ERROR_PAGE, "a.docx", "unreadable_file", "is a web page"),
+        (b'{"error": "Not found"}', "a.pdf", "unreadable_file", "Save it again"),
         (COMPOUND_FILE, "a.docx", "unsupported_file", "Save it as"),
         (b"\x89PNG", "a.png", "unsupported_file", "Save it as"),
     ],
@@ -156,6 +199,8 @@ def test_as_much_text_without_pages_is_refused_too(name):
 
 def test_endless_formatting_is_refused():
     assert "too much formatting" in str(refusal(b"<br>" * 1_100_000, "a.html"))
+    spans = b"<table><tr>" + b"<td colspan=1000 rowspan=0>" * 100 + b"<tr>" * 100
+    assert "too much formatting" in str(refusal(spans, "a.html"))
     assert "too much formatting" in str(refusal(docx_of("<w:p/>" * 500_000), "a.docx"))
 
 

@@ -3,16 +3,28 @@
 import io
 import textwrap
 import zipfile
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 SCAN = "<a picture of a page>"
 
 _OFFICE = "http://schemas.openxmlformats.org"
-_WORD = f'xmlns:w="{_OFFICE}/wordprocessingml/2006/main"'
+_RELATED = f"{_OFFICE}/officeDocument/2006/relationships"
+_WORD = (
+    f'xmlns:w="{_OFFICE}/wordprocessingml/2006/main" xmlns:m="{_OFFICE}/officeDocument/2006/math" '
+    f'xmlns:r="{_RELATED}" xmlns:mc="{_OFFICE}/markup-compatibility/2006" '
+    f'xmlns:wp="{_OFFICE}/drawingml/2006/wordprocessingDrawing" xmlns:a="{_OFFICE}/drawingml/2006/main" '
+    'xmlns:v="urn:schemas-microsoft-com:vml"'
+)
 
 
 def pdf(pages: list[str], *, locked: bool = False) -> bytes:
     """A page for each text, in Windows-1252. A line that is `SCAN` is a picture, and "" is a blank page."""
+    return pdf_of([_drawing(page) for page in pages], locked=locked)
+
+
+def pdf_of(pages: list[bytes], *, locked: bool = False, entries: str = "") -> bytes:
+    """A page for each content stream. `entries` go into each page's dictionary."""
     kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
@@ -20,11 +32,10 @@ def pdf(pages: list[str], *, locked: bool = False) -> bytes:
         b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
         b"<< /Filter /Standard /V 1 /R 2 /P -4 /O <%b> /U <%b> >>" % (b"ab" * 32, b"cd" * 32),
     ]
-    for page in pages:
-        drawing = _drawing(page)
+    for drawing in pages:
         objects.append(
             b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents %d 0 R "
-            b"/Resources << /Font << /F 3 0 R >> >> >>" % (len(objects) + 2)
+            b"/Resources << /Font << /F 3 0 R >> >> %b >>" % (len(objects) + 2, entries.encode())
         )
         objects.append(b"<< /Length %d >>\nstream\n%b\nendstream" % (len(drawing), drawing))
     body, table = bytearray(b"%PDF-1.4\n"), bytearray(b"0000000000 65535 f \n")
@@ -43,12 +54,34 @@ def _drawing(page: str) -> bytes:
     return picture + f"BT /F 8 Tf 10 TL 36 760 Td {shown} ET".encode()
 
 
+def text_at(x: float, y: float, text: str, size: float = 10) -> bytes:
+    return f"BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET\n".encode()
+
+
+def drawn_table(rows: list[list[str]], *, ruled: bool = False, by_column: bool = False) -> bytes:
+    """A content stream, with columns 90 points wide and rows 16 high."""
+    cells = [(x, y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    return b"".join(
+        (text_at(44 + 90 * x, 744 - 16 * y, cell) if cell else b"")
+        + (b"%d %d 90 16 re S\n" % (40 + 90 * x, 740 - 16 * y) if ruled else b"")
+        for x, y, cell in (sorted(cells) if by_column else cells)
+    )
+
+
 def docx(paragraphs: list[str]) -> bytes:
     """A paragraph that starts with "# " is a heading, and one with " | " is a table, a row to a line."""
     return docx_of("".join(map(_block, paragraphs)))
 
 
-def docx_of(body: str) -> bytes:
+def docx_of(body: str, *, styles: str = "", link: str = "https://shop.example/", **others: str) -> bytes:
+    """`others` are more parts, such as `header2`. Their ids, like that of `link`, are their names."""
+    relationships = f'<Relationships xmlns="{_OFFICE}/package/2006/relationships">{{}}</Relationships>'
+    linked = f'<Relationship Id="link" Type="{_RELATED}/hyperlink" Target="{link}" TargetMode="External"/>'
+    kinds = {name: name.rstrip("0123456789") for name in others}
+    related = "".join(
+        f'<Relationship Id="{name}" Type="{_RELATED}/{kind}" Target="{name}.xml"/>'
+        for name, kind in kinds.items()
+    )
     parts = {
         "[Content_Types].xml": (
             f'<Types xmlns="{_OFFICE}/package/2006/content-types">'
@@ -65,9 +98,14 @@ def docx_of(body: str) -> bytes:
         # The id that Word gives this style in Spanish. Only its name is the same everywhere.
         "word/styles.xml": (
             f'<w:styles {_WORD}><w:style w:type="paragraph" w:styleId="Ttulo1">'
-            '<w:name w:val="heading 1"/></w:style></w:styles>'
+            f'<w:name w:val="heading 1"/></w:style>{styles}</w:styles>'
         ),
+        "word/_rels/document.xml.rels": relationships.format(linked + related),
     }
+    for name, kind in kinds.items():
+        root = {"header": "hdr", "footer": "ftr"}.get(kind, kind)
+        parts[f"word/{name}.xml"] = f"<w:{root} {_WORD}>{others[name]}</w:{root}>"
+        parts[f"word/_rels/{name}.xml.rels"] = relationships.format(linked.replace(link, link + name))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, part in parts.items():
@@ -83,3 +121,8 @@ def _block(text: str) -> str:
         return "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in rows) + "</w:tbl>"
     style = '<w:pPr><w:pStyle w:val="Ttulo1"/></w:pPr>' if text.startswith("# ") else ""
     return f'<w:p>{style}<w:r><w:t xml:space="preserve">{escape(text.removeprefix("# "))}</w:t></w:r></w:p>'
+
+
+def sample(name: str) -> bytes:
+    """A file that a real program wrote. The folder's README says which."""
+    return (Path(__file__).parents[1] / "creation" / "documents" / name).read_bytes()

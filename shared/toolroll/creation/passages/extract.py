@@ -1,13 +1,19 @@
 """Read a file into passages, or raise a `Failure` that tells its owner why not."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from toolroll.creation.passages import docx, html, markdown, outline, pdf, refusals
+from toolroll.creation.passages import markdown, marks, outline, refusals
 from toolroll.creation.passages.cutting import pieces
+from toolroll.creation.passages.docx.read import read_docx
+from toolroll.creation.passages.html.read import read_html
+from toolroll.creation.passages.pdf.read import Pdf, read_pdf
 from toolroll.documents.content import as_text
 from toolroll.tools.index import Passage
+
+_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|!--|html|head|body|\?xml)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -20,40 +26,51 @@ class Extracted:
 def extract(content: bytes, file_name: str) -> Extracted:
     if not content:
         raise refusals.empty()
-    suffix = PurePath(file_name).suffix.lower()
-    if suffix == ".pdf":
-        extracted = _by_page(pdf.read(content))
-    else:
-        extracted = Extracted(list(outline.passages(_sections(content, suffix))))
-    if not extracted.passages:
+    extracted = _read(content, PurePath(file_name).suffix.lower())
+    if not _has_words(extracted.passages):
         raise refusals.empty()
     return extracted
 
 
-def _sections(content: bytes, suffix: str) -> Iterable[outline.Section]:
+def _read(content: bytes, suffix: str) -> Extracted:
     match suffix:
+        case ".pdf" | ".docx" if _MARKUP.match(content) and b"<html" in content[:4096].lower():
+            raise refusals.web_page("PDF" if suffix == ".pdf" else "Word document")
+        case ".pdf":
+            return _by_page(read_pdf(content))
         case ".docx":
-            return html.read(docx.as_html(content))
+            markup, notes = read_docx(content)
+            return _by_heading(read_html(markup), notes)
         case ".html" | ".htm" | ".xhtml":
-            return html.read(as_text(content))
+            return _by_heading(read_html(as_text(content)))
         case ".md" | ".markdown":
-            return markdown.read(as_text(content))
+            return _by_heading(markdown.read(as_text(content)))
         case ".txt" | ".text":
             text = as_text(content)
             outline.check_length(len(text))
-            return [outline.Section(text)]
+            return _by_heading([outline.Section([text])])
     raise refusals.unsupported()
 
 
-def _by_page(pages: list[pdf.Page]) -> Extracted:
-    passages = [Passage(piece, number) for number, page in enumerate(pages, 1) for piece in pieces(page.text)]
-    scans = sum(page.is_scan for page in pages)
-    if not scans:
-        return Extracted(passages, len(pages))
-    if not passages:
-        raise refusals.scanned()
-    note = (
-        f"{scans:,} of {len(pages):,} pages {'is a scan' if scans == 1 else 'are scans'} with no text to "
-        "search. To include them, run the PDF through text recognition (OCR) and upload it again."
-    )
-    return Extracted(passages, len(pages), note)
+def _by_heading(sections: Iterable[outline.Section], notes: Iterable[str] = ()) -> Extracted:
+    return Extracted(list(outline.passages(sections)), note=" ".join(notes) or None)
+
+
+def _by_page(pdf: Pdf) -> Extracted:
+    pages, notes = pdf.pages, pdf.notes
+    passages = [
+        Passage(piece, number) for number, page in enumerate(pages, 1) for piece in pieces(page.blocks)
+    ]
+    if scans := sum(page.is_scan for page in pages):
+        if not _has_words(passages):
+            raise refusals.scanned()
+        notes = [
+            f"{scans:,} of {len(pages):,} pages {'is a scan' if scans == 1 else 'are scans'} with no text to "
+            "search. To include them, run the PDF through text recognition (OCR) and upload it again.",
+            *notes,
+        ]
+    return Extracted(passages, len(pages), " ".join(notes) or None)
+
+
+def _has_words(passages: list[Passage]) -> bool:
+    return any(marks.has_words(passage.text) for passage in passages)

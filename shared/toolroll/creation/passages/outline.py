@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from toolroll.creation.passages import refusals
 from toolroll.creation.passages.cutting import pieces, tidy
+from toolroll.creation.passages.tables import Block, text_of
 from toolroll.tools.index import Passage
 
 HEADING_CHARS = 200
@@ -15,24 +16,24 @@ HEADING_CHARS = 200
 class Section:
     """A heading and the text up to the next. What comes before any heading has level 0."""
 
-    text: str
+    blocks: list[Block]
     heading: str = ""
     level: int = 0
 
 
 def passages(sections: Iterable[Section]) -> Iterator[Passage]:
     above: dict[int, str] = {}
-    for section, following in pairwise([*sections, Section("")]):
-        title, text = " ".join(tidy(section.heading).split()), section.text
+    for section, following in pairwise([*sections, Section([])]):
+        title, blocks = " ".join(tidy(section.heading).split()), section.blocks
         above = {level: each for level, each in above.items() if 0 < level < section.level}
         if len(title) > HEADING_CHARS:  # a paragraph that was styled as a heading
-            text = f"{title}\n\n{text}"
+            blocks = [title, *blocks]
         elif title:
             above[section.level] = title
-            if not text.strip() and following.level <= section.level:
-                text = title  # No other passage would carry it.
+            if following.level <= section.level and not any(text_of(each).strip() for each in blocks):
+                blocks = [title]  # No other passage would carry it.
         heading = _trail(list(above.values()))
-        yield from (Passage(piece, heading=heading) for piece in pieces(text))
+        yield from (Passage(piece, heading=heading) for piece in pieces(blocks))
 
 
 def check_length(chars: int) -> None:

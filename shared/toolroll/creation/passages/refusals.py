@@ -23,6 +23,12 @@ def too_intricate() -> Failure:
     )
 
 
+def too_slow() -> Failure:
+    return Failure(
+        "file_too_large", "This PDF takes too long to read. Split it into smaller files and upload those."
+    )
+
+
 def locked() -> Failure:
     return Failure(
         "password_protected",
@@ -34,6 +40,14 @@ def damaged(kind: str) -> Failure:
     return Failure(
         "unreadable_file",
         f"This file is damaged, or is not really a {kind}. Save it again as a {kind} and upload that copy.",
+    )
+
+
+def web_page(kind: str) -> Failure:
+    return Failure(
+        "unreadable_file",
+        f"This file is a web page, not a {kind}: a download may have saved an error or a sign-in page "
+        "in its place. Download the document again and upload that.",
     )
 
 
@@ -49,6 +63,14 @@ def scanned() -> Failure:
         "scanned_pdf",
         "This PDF is a scan: its pages are pictures, with no text to search. "
         "Run it through text recognition (OCR), or upload the document that it was printed from.",
+    )
+
+
+def dynamic_form() -> Failure:
+    return Failure(
+        "unsupported_file",
+        "This PDF is a dynamic (XFA) form, whose pages only Adobe's programs can show. "
+        "Open it there, print it to a new PDF, and upload that.",
     )
 
 

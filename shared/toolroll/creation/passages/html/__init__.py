@@ -1,0 +1,1 @@
+"""HTML pages, and Word documents once they are HTML."""
