@@ -1,4 +1,4 @@
-"""Time the indexing of a 2,000-page PDF, and warm queries over it.
+"""Time the indexing of a 2,000-page PDF, warm queries over it, and reading a PDF that is all tables.
 
 From the repository's root: python -m benchmarks.file_search
 """
@@ -10,8 +10,9 @@ import time
 from itertools import accumulate
 from pathlib import Path
 
-from tests.rig.papers import pdf
+from tests.rig.papers import drawn_table, pdf, pdf_of
 from toolroll.creation.passages.extract import extract
+from toolroll.documents import limits
 from toolroll.tools.index import keep_only, put_file, search
 
 PAGES = 2_000
@@ -54,6 +55,16 @@ def query_ms(index: Path, question: str) -> float:
     return (time.perf_counter() - started) * 1000
 
 
+def tables_seconds(*, ruled: bool) -> float:
+    """The slowest ordinary PDF: as many pages as are allowed, each filled by a table."""
+    rows = [[f"Item {row}", *(str(row * n) if (row + n) % 4 else "" for n in range(5))] for row in range(44)]
+    content = pdf_of([drawn_table([list("ABCDEF"), *rows], ruled=ruled)] * limits.FILE_PAGES)
+    started = time.perf_counter()
+    extracted = extract(content, "prices.pdf")
+    assert extracted.note is None, extracted.note
+    return time.perf_counter() - started
+
+
 def main() -> None:
     content = pdf(pages())
     with tempfile.TemporaryDirectory() as folder:
@@ -71,6 +82,8 @@ def main() -> None:
     times["all queries"] = [each for series in times.values() for each in series]
     for question, series in times.items():
         print(f"median {statistics.median(series):5.1f} ms, worst {max(series):5.1f} ms: {question[:60]}")
+    for ruled, kind in ((True, "ruled"), (False, "unruled")):
+        print(f"{limits.FILE_PAGES:,} pages of {kind} tables: extraction {tables_seconds(ruled=ruled):.0f} s")
 
 
 if __name__ == "__main__":
