@@ -1,20 +1,20 @@
 """One read-only SQL statement over a loaded table, with SQLite's silent wrong answers taken out."""
 
-import fnmatch
 import re
 import sqlite3
 import time
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from toolroll.documents import limits
 from toolroll.documents.problems import Failure, did_you_mean
+from toolroll.tools import comparisons, spelling, sql_tokens
+from toolroll.tools.spelling import Value
 from toolroll.tools.sums import Sums
-
-Value = str | int | float | bytes | None
 
 # What a database file holds. The space keeps the table's name from being one that an owner chooses.
 TABLE = "loaded rows"
@@ -22,7 +22,7 @@ ANY_CASE = "any_case"
 
 # What a model should be told beside the table's description.
 DIALECT = (
-    "One SQLite SELECT. Text goes in single quotes; = and LIKE ignore case but not accents; "
+    "One SQLite SELECT. Text goes in single quotes; =, IN and LIKE ignore case and accents; "
     f"/ keeps the fraction; dates are ISO text. At most {limits.QUERY_ROWS} rows come back."
 )
 
@@ -33,42 +33,63 @@ _DIGITS = 15
 _DIVIDE = "*1.0 /"
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _REFUSED_FUNCTIONS = {"load_extension", "fts3_tokenizer"}
-_TOKEN = re.compile(
-    r"""--[^\n]*|/\*.*?(?:\*/|\Z)|'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|\w+|\s+|.""", re.DOTALL
-)
+
+
+class StoredColumn(NamedTuple):
+    name: str
+    type: str
+    collation: str
 
 
 def query(database: Path, name: str, sql: str) -> str:
     """The result as lines of SQL literals under a line of column names."""
-    tokens = list(_rewritten(sql, name))
     deadline = time.monotonic() + limits.QUERY_SECONDS
     sums = Sums()
     with closing(_open(database, name)) as connection, closing(sqlite3.connect(":memory:")) as spare:
         spare.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _VALUE_BYTES)
         for function in ("printf", "format"):
             connection.create_function(function, -1, partial(_printf, spare), deterministic=True)
-        columns = [column[0] for column in connection.execute(f'SELECT * FROM "{TABLE}" LIMIT 0').description]
-        # Python's window functions crash the process on an empty frame, so these statements keep
-        # SQLite's own sums, and their noise is rounded away instead.
-        windowed = any(token.lower() == "over" for token in tokens)
-        if not windowed:
-            sums.install(connection)
+        columns = columns_of(connection)
+        collations = {column.name: column.collation for column in columns if column.type == "TEXT"}
+        sums.install(connection)
         connection.set_authorizer(_authorize)
         connection.set_progress_handler(lambda: sums.fold_the_long() or time.monotonic() > deadline, 5_000)
         try:
-            return _render(connection.execute("".join(tokens)), 12 if windowed else _DIGITS)
+            tokens = comparisons.with_any_spelling(list(_rewritten(sql, name)), connection, TABLE, collations)
+            return _render(connection.execute(sums.with_exact_windows(tokens)), sums)
         except (sqlite3.Error, MemoryError, UnicodeError) as error:
-            raise _explain(error, name, columns, sums.not_numbers) from error
+            raise _explain(error, name, [column.name for column in columns], sums.not_numbers) from error
+
+
+def connect(database: Path) -> sqlite3.Connection:
+    """To a loaded table, for reading."""
+    address = f"{database.resolve().as_uri()}?mode=ro&immutable=1"
+    connection = sqlite3.connect(address, uri=True, isolation_level=None)
+    connection.create_collation(ANY_CASE, compare_any_case)
+    return connection
+
+
+def definition_of(connection: sqlite3.Connection) -> str:
+    """The CREATE TABLE statement."""
+    return str(connection.execute("SELECT sql FROM sqlite_schema WHERE name = ?", [TABLE]).fetchall()[0][0])
+
+
+def columns_of(connection: sqlite3.Connection) -> list[StoredColumn]:
+    # No pragma tells a column's collation.
+    collations = dict(re.findall(r'"([^"]+)" \w+ COLLATE (\w+)', definition_of(connection)))
+    found = connection.execute("SELECT name, type FROM pragma_table_info(?)", [TABLE])
+    return [StoredColumn(name, kind, collations.get(name, "BINARY")) for name, kind in found]
 
 
 def compare_any_case(left: str, right: str) -> int:
+    """Stored indexes are sorted by this, so its order must never change."""
     if left == right:
         return 0
     left, right = left.casefold(), right.casefold()
     return (left > right) - (left < right)
 
 
-def literal(value: Value, max_chars: int = _SHOWN_CHARS, digits: int = _DIGITS) -> str:
+def literal(value: Value, max_chars: int = _SHOWN_CHARS) -> str:
     match value:
         case None:
             return "NULL"
@@ -78,13 +99,13 @@ def literal(value: Value, max_chars: int = _SHOWN_CHARS, digits: int = _DIGITS) 
         case bytes():
             return f"[{len(value):,} bytes]"
         case float():
-            return f"{value + 0.0:.{digits if abs(value) < 1e10 else _DIGITS}g}"
+            return f"{value + 0.0:.{_DIGITS}g}"
         case _:
             return str(value)
 
 
 def _rewritten(sql: str, name: str) -> Iterator[str]:
-    tokens, previous = _TOKEN.findall(unicodedata.normalize("NFC", sql)), ""
+    tokens, previous = sql_tokens.split(unicodedata.normalize("NFC", sql)), ""
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         if token[0] == '"' and len(token) > 1:
             # SQLite takes an unknown "name" for text, but never an unknown `name`.
@@ -99,9 +120,7 @@ def _rewritten(sql: str, name: str) -> Iterator[str]:
 
 
 def _open(database: Path, name: str) -> sqlite3.Connection:
-    address = f"{database.resolve().as_uri()}?mode=ro&immutable=1"
-    connection = sqlite3.connect(address, uri=True, isolation_level=None)
-    connection.create_collation(ANY_CASE, compare_any_case)
+    connection = connect(database)
     # Sorting stays off the disk, so the heap limit bounds it. SQLite has one such limit a process.
     # A writable schema lets the view's name start with sqlite_.
     connection.executescript(f"""
@@ -119,7 +138,8 @@ def _open(database: Path, name: str) -> sqlite3.Connection:
     connection.create_function("lower", 1, partial(_recase, str.lower), deterministic=True)
     connection.create_function("upper", 1, partial(_recase, str.upper), deterministic=True)
     for arguments in (2, 3):
-        connection.create_function("like", arguments, _like, deterministic=True)
+        connection.create_function("like", arguments, spelling.like, deterministic=True)
+    connection.create_function("instr", 2, spelling.instr, deterministic=True)
     return connection
 
 
@@ -141,35 +161,14 @@ def _printf(spare: sqlite3.Connection, *arguments: Value) -> Value:
     return text
 
 
-def _like(pattern: Value, value: Value, escape: Value = "") -> bool | None:
-    if pattern is None or value is None or escape is None:
-        return None
-    return _matcher(pattern, escape)(str(value).casefold()) is not None
-
-
-@lru_cache(maxsize=32)
-def _matcher(pattern: Value, escape: Value) -> Callable[[str], object]:
-    """By way of fnmatch, whose expressions do not backtrack without end."""
-    glob, escaped = [], False
-    for char in str(pattern):
-        if char == escape and not escaped:
-            escaped = True
-            continue
-        if char in "%_" and not escaped:
-            glob.append("*" if char == "%" else "?")
-        else:
-            glob.append(f"[{char}]" if char in "*?[" else char.casefold())
-        escaped = False
-    return re.compile(fnmatch.translate("".join(glob))).match
-
-
-def _render(cursor: sqlite3.Cursor, digits: int) -> str:
+def _render(cursor: sqlite3.Cursor, sums: Sums) -> str:
     if cursor.description is None:
         raise Failure("bad_query", "There is no statement. Send one SELECT.")
-    lines = [", ".join(" ".join(column[0].replace(_DIVIDE, "/").split()) for column in cursor.description)]
+    headings = ", ".join(sums.as_written(column[0]) for column in cursor.description)
+    lines = [" ".join(headings.replace(comparisons.COLLATE, "").replace(_DIVIDE, "/").split())]
     room = limits.TOOL_OUTPUT_BYTES - len(lines[0].encode()) - 200  # the mark must fit too
     for shown, row in enumerate(cursor):
-        line = ", ".join(literal(value, digits=digits) for value in row)
+        line = ", ".join(map(literal, row))
         room -= len(line.encode()) + 1
         if shown == limits.QUERY_ROWS or room < 0:
             advice = "Aggregate, filter, select fewer columns, or page with LIMIT and OFFSET."
