@@ -1,4 +1,4 @@
-// Why a message was not answered, or a chat needs a person.
+// Why a message was not answered, a chat needs a person, or a tool is withheld.
 
 import { words } from "./format.js";
 
@@ -16,6 +16,7 @@ const REASONS = {
   daily_budget: "The daily budget was spent",
   monthly_budget: "The monthly budget was spent",
   agent_unavailable: "The agent was unavailable",
+  personal_data: "A table holds personal data",
   run_failed: "The run failed",
   outcome_unknown: "The outcome is unknown",
 };

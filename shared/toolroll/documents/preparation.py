@@ -43,6 +43,11 @@ class Source(Document):
     use: Literal["file_search", "table"]
     sheet: Omittable[str] = None
 
+    @property
+    def way(self) -> str:
+        """How it is read, whichever file it is."""
+        return f"{self.use}:{self.sheet}" if self.sheet else self.use
+
 
 class Reading(Source):
     """What became of a source. After a bad replacement it has an error, and still the last good content."""
@@ -55,6 +60,10 @@ class Reading(Source):
     pages: Omittable[int] = None
     rows: Omittable[int] = None
     columns: Omittable[str] = Field(None, description="A table's columns, as the model is told them.")
+    personal_columns: Omittable[list[str]] = Field(
+        None, description="A table's first few columns that hold e-mail addresses or phone numbers."
+    )
+    reader_version: Omittable[int] = Field(None, description="If it is not the latest, the step reads again.")
 
     @property
     def source(self) -> Source:

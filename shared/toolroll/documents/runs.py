@@ -15,7 +15,13 @@ from toolroll.documents.tools import ToolEntry
 
 Routing = Literal["none", "direct", "triage"]
 Reason = Literal[
-    "gate_shut", "needs_consent", "provider_unsupported", "missing_secret", "unproven_sender", "not_ready"
+    "gate_shut",
+    "needs_consent",
+    "provider_unsupported",
+    "missing_secret",
+    "unproven_sender",
+    "personal_data",
+    "not_ready",
 ]
 
 

@@ -95,6 +95,12 @@ class Table(Entry):
     name: TableName
     file: Id
     sheet: Omittable[Name] = None
+    bind: Omittable[Annotated[dict[Name, SenderField], Field(min_length=1, max_length=10)]] = Field(
+        None, description="By column: only the rows that hold this field of the proven sender."
+    )
+    public: Omittable[bool] = Field(
+        None, description="Any customer may read it, although it has e-mail addresses or phone numbers."
+    )
 
     def function_names(self) -> list[str]:
         return [self.name]

@@ -66,7 +66,7 @@ def _compile(entry: ToolEntry, agent: Agent, context: Context) -> list[Tool]:
         case FileSearch():
             return [file_search.build(entry, agent)]
         case Table():
-            return [table.build(entry, agent)]
+            return [table.build(entry, agent, context)]
         case CodeInterpreter():
             return [hosted.code_interpreter(entry, agent.owner, context)]
         case ImageGeneration():

@@ -15,7 +15,8 @@ def build(entry: FileSearch, agent: Agent) -> Function:
 
     def run(arguments: Json, bench: Workbench) -> str:
         found = []
-        for hit in index.search(shelf.fetch(agent, readings[0]), searched, arguments["query"]):
+        _, database = shelf.fetch(agent, readings[0])
+        for hit in index.search(database, searched, arguments["query"]):
             passage = hit.passage
             bench.record.cite(Citation(title=hit.name, file=hit.file, page=passage.page))
             place = [hit.name, passage.page and f"page {passage.page}", passage.heading]

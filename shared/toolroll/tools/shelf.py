@@ -24,18 +24,19 @@ def usable(agent: Agent, sources: list[Source]) -> list[Reading]:
     raise Withhold("not_ready", " ".join(errors[:3]) or "Its files have not been read yet.")
 
 
-def fetch(agent: Agent, reading: Reading) -> Path:
+def fetch(agent: Agent, reading: Reading) -> tuple[Reading, Path]:
+    """The reading, or the one that has taken its place, and its database."""
     if path := _fetch(reading):
-        return path
+        return reading, path
     # The file was read again in the middle of this turn, and the old copy is gone.
-    newer = records.record(AGENTS, agent.owner, agent.id).read()
-    if newer and (path := _fetch(newer.reading_of(reading.source))):
-        return path
+    changed = records.record(AGENTS, agent.owner, agent.id).read()
+    if changed and (newer := changed.reading_of(reading.source)) and (path := _fetch(newer)):
+        return newer, path
     raise Failure("not_ready", f"{reading.name} is no longer attached to this agent.")
 
 
-def _fetch(reading: Reading | None) -> Path | None:
-    if not reading or not reading.stored_as:
+def _fetch(reading: Reading) -> Path | None:
+    if not reading.stored_as:
         return None
     path = _folder() / hashlib.sha256(reading.stored_as.encode()).hexdigest()
     try:
