@@ -400,13 +400,21 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ["agents#*", "apps#*", "chats#*", "contacts#*", "history#*", "profiles#*"]
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "history#*", "listings",
+                     "profiles#*", "shares#*"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "profiles#*"]
+                  dynamodb:LeadingKeys:
+                    ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "profiles#*", "projects"]
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["shares#*"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
@@ -963,7 +971,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["files#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "files#*"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt Table.Arn
@@ -972,7 +980,7 @@ Resources:
                   dynamodb:LeadingKeys: ["agents#*", "files#*"]
             - Effect: Allow
               Action: [s3:GetObject]
-              Resource: [!Sub "${Bucket.Arn}/uploads/*"]
+              Resource: [!Sub "${Bucket.Arn}/files/*", !Sub "${Bucket.Arn}/uploads/*"]
             - Effect: Allow
               Action: [s3:PutObject]
               Resource: [!Sub "${Bucket.Arn}/files/*"]
@@ -1030,7 +1038,7 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["agents#*", "spend#*", "totals#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "files#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: [s3:GetObject]
               Resource:
@@ -1040,6 +1048,9 @@ Resources:
             - Effect: Allow
               Action: [s3:PutObject, s3:DeleteObject]
               Resource: [!Sub "${Bucket.Arn}/agents/*"]
+            - Effect: Allow
+              Action: [s3:DeleteObject]
+              Resource: [!Sub "${Bucket.Arn}/files/*"]
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn

@@ -1,6 +1,8 @@
 """`reading_files`: load the agent's tables and index its documents. Only what changed is read again."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from toolroll.creation.outcome import Outcome
@@ -8,20 +10,27 @@ from toolroll.creation.passages.extract import extract
 from toolroll.creation.tables.load import load_table
 from toolroll.documents.base import cut, new_id
 from toolroll.documents.collections import Agent
-from toolroll.documents.files import Content
+from toolroll.documents.files import Content, File, Progress
 from toolroll.documents.preparation import Reading, Source
 from toolroll.documents.problems import Failure
 from toolroll.log import logger
 from toolroll.provider.meter import Meter
+from toolroll.records import file_versions
 from toolroll.storage import bucket, files, preparation
-from toolroll.tools import index
+from toolroll.tools import index, personal_data
+
+# Raise it with any change to what a reader makes of a file. The step then reads such files again.
+READER_VERSION = 2
 
 
 def read_files(agent: Agent, meter: Meter) -> Outcome:
     with tempfile.TemporaryDirectory() as scratch:
         reader = _Reader(agent, Path(scratch), meter)
         readings = reader.with_index([reader.read(source) for source in dict.fromkeys(agent.sources)])
-    errors = [f"{reading.name}: {reading.error}" for reading in readings if reading.error]
+    for reading in agent.readings:  # Also those of a tool that was just removed, since it may be restored.
+        if reading.content and reading.source not in agent.sources:
+            file_versions.record_progress(agent.owner, reading.source, Progress(good=reading.content))
+    errors = reader.errors
     before, after = ({r.stored_as for r in each if r.stored_as} for each in (agent.readings, readings))
     return Outcome(
         "failed" if errors else "done" if readings else "skipped",
@@ -35,37 +44,67 @@ def read_files(agent: Agent, meter: Meter) -> Outcome:
 class _Reader:
     def __init__(self, agent: Agent, scratch: Path, meter: Meter) -> None:
         self._agent, self._scratch, self._deadline = agent, scratch, meter.deadline
-        self._index = scratch / "index"
+        self.errors: list[str] = []
+        self._index, self._index_changed = scratch / "index", False
         self._indexed = {r.file: r.content for r in agent.readings if r.use == "file_search" and r.content}
         self._old_index = next(
             (r.stored_as for r in agent.readings if r.use == "file_search" and r.content), None
         )
 
     def read(self, source: Source) -> Reading:
-        """One file's failure is its own. What was read of it before stays in use."""
+        """One file's failure is its own. The newest content that can be read stays in use."""
+        owner = self._agent.owner
         last = self._agent.reading_of(source) or Reading(**dict(source))
-        file = files.file(self._agent.owner, source.file).read()
-        if file and not file.awaited and file.content and file.content == last.content:
+        file = files.file(owner, source.file).read()
+        if file and not file.awaited and file.content and _is_of(last, file.content):
             return last.model_copy(update={"error": None})
+        name = file.name if file else source.file
         try:
             if not self._deadline.remaining:
-                raise Failure("timed_out", "There was no time left for it. Retry this step to go on.")
-            if not (found := files.read(self._agent.owner, source.file)):
-                raise Failure("not_ready", "It has not been uploaded yet. It will be read when it is.")
-            return self._table(source, *found) if source.use == "table" else self._document(source, *found)
-        except Failure as failure:
-            error = cut(str(failure), 600)
+                return self._failed(last, name, "There was no time left for it. Retry this step to go on.")
+            if not file or not (found := files.read(owner, source.file)):
+                return self._failed(last, name, "It has not been uploaded yet. It will be read when it is.")
+            name = found[0].name
+            try:
+                reading = self._load(source, *found)
+            except Failure as failure:
+                return self._failed(self._fall_back(last, file, found[0]), name, cut(str(failure), 600))
+            file_versions.record_progress(owner, source, Progress(good=found[0].id, tried=found[0].id))
         except Exception:
-            logger.exception("A file crashed its reader", file=source.file)
-            error = "It could not be read. Save it again, or in another format."
-        return last.model_copy(
-            update={"name": last.name or (file.name if file else source.file), "error": error}
-        )
+            logger.exception("A file could not be fetched or stored", file=source.file)
+            return self._failed(last, name, "Storage failed while it was being read. Retry this step.")
+        return reading
+
+    def _fall_back(self, last: Reading, file: File, broken: Content) -> Reading:
+        """The reading of the newest content before the broken one that can be read, or else the last."""
+        file = files.file(file.owner, file.id).read() or file  # It may have been replaced once more.
+        for content in file_versions.fallbacks(file, last.source, broken.id):
+            if _is_of(last, content.id) or content.id < (last.content or ""):
+                break
+            if not self._deadline.remaining:
+                return last  # With nothing recorded, so that what is untried is kept.
+            if (data := bucket.find(files.content_key(file, content.id))) is not None:
+                with suppress(Failure):
+                    last = self._load(last.source, content, data)
+                    break
+        file_versions.record_progress(file.owner, last.source, Progress(good=last.content, tried=broken.id))
+        return last
+
+    def _failed(self, kept: Reading, name: str, cause: str) -> Reading:
+        """`name` is that of the content that failed, which need not be that of the one in use."""
+        self.errors.append(f"{name}: {cause}" + " What was read before stays in use." * bool(kept.content))
+        if kept.content and kept.name != name:
+            return kept.model_copy(update={"error": f"{name}: {cause}"})
+        return kept.model_copy(update={"name": name, "error": cause})
+
+    def _load(self, source: Source, content: Content, data: bytes) -> Reading:
+        read = self._table if source.use == "table" else self._document
+        return read(source, content, data).model_copy(update={"reader_version": READER_VERSION})
 
     def with_index(self, readings: list[Reading]) -> list[Reading]:
         """All documents share one index, so that their passages are ranked against each other."""
         indexed = {r.file: r.content for r in readings if r.use == "file_search" and r.content}
-        if not indexed or indexed == self._indexed:
+        if not indexed or (indexed == self._indexed and not self._index_changed):
             key = self._old_index
         else:
             index.keep_only(self._open_index(), indexed)
@@ -78,13 +117,19 @@ class _Reader:
 
     def _table(self, source: Source, content: Content, data: bytes) -> Reading:
         target = self._scratch / new_id("table")
-        loaded = load_table(data, content.name, target, source.sheet)
+        with _crash_as_failure(source):
+            loaded = load_table(data, content.name, target, source.sheet)
+        personal = list(personal_data.columns_in(target))
         about = {"name": content.name, "content": content.id, "stored_as": self._store(target)}
-        return Reading(**dict(source), **about, rows=loaded.rows, columns=loaded.description)
+        return Reading(
+            **dict(source), **about, rows=loaded.rows, columns=loaded.description, personal_columns=personal
+        )
 
     def _document(self, source: Source, content: Content, data: bytes) -> Reading:
-        read = extract(data, content.name)
+        with _crash_as_failure(source):
+            read = extract(data, content.name)
         index.put_file(self._open_index(), source.file, content.name, read.passages)
+        self._index_changed = True
         return Reading(
             **dict(source), name=content.name, content=content.id, pages=read.pages, note=read.note
         )
@@ -99,3 +144,19 @@ class _Reader:
         bucket.put(key, database.read_bytes())
         database.unlink()
         return key
+
+
+def _is_of(reading: Reading, content: str) -> bool:
+    return reading.content == content and reading.reader_version == READER_VERSION
+
+
+@contextmanager
+def _crash_as_failure(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except Failure:
+        raise
+    except Exception:
+        logger.exception("A file crashed its reader", file=source.file)
+        remedy = "Save it again, or in another format."
+        raise Failure("unreadable_file", f"It could not be read. {remedy}") from None

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from toolroll.documents import limits
-from toolroll.documents.base import Document, Name, matching
+from toolroll.documents.base import Document, Name, Omittable, matching
 
 FileName = Annotated[Name, matching(r"[^/\\\x00-\x1f\x7f]+", "Give the file's name, without its folder.")]
 Size = Annotated[int, Field(ge=1, le=limits.FILE_BYTES, description="The exact number of bytes.")]
@@ -30,6 +30,20 @@ class Content(Document):
     size: int
 
 
+class Progress(Document):
+    """How far one way of reading a file has got. Both are ids of contents, which sort by age."""
+
+    good: str | None = Field(None, description="The newest content that could be read.")
+    tried: str | None = Field(None, description="Those after `good`, up to this one, could not.")
+
+    def needs(self, content: str) -> bool:
+        return content == self.good or content > (self.tried or "")
+
+    def joined(self, other: "Progress") -> "Progress":
+        good = max(self.good or "", other.good or "")
+        return Progress(good=good or None, tried=max(good, self.tried or "", other.tried or "") or None)
+
+
 class File(Document):
     id: str
     owner: str
@@ -39,6 +53,9 @@ class File(Document):
     status: Literal["uploading", "ready"]
     content: str | None = Field(None, description="Changes whenever the bytes do.")
     awaited: Content | None = Field(None, description="An upload that has not arrived yet.")
+    earlier: list[Content] = Field([], description="Replaced contents, kept until a newer one has been read.")
+    progress: dict[str, Progress] = Field({}, description="By each way in which agents read the file.")
+    note: Omittable[str] = Field(None, description="Says so if an upload was discarded.")
     run: str | None = Field(None, description="The run whose tool made the file.")
     chat: str | None = None
     created_by: str

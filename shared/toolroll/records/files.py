@@ -8,11 +8,16 @@ from toolroll.documents.base import new_id, now
 from toolroll.documents.files import Content, File, FileInput, FileReplacement, FileToDownload, FileToUpload
 from toolroll.documents.paging import Page, Paging
 from toolroll.documents.problems import Failure, not_found
-from toolroll.records import needs, preparation
+from toolroll.records import file_versions, needs, preparation
 from toolroll.storage import bucket, files, purges, receipts, table
 from toolroll.storage.needs import UNNEEDED, who_needs
 from toolroll.storage.purges import Purge
 from toolroll.storage.receipts import AlreadyDone, Receipt
+
+_DISCARDED = (
+    "An upload was discarded, because its URL had been used or a newer one had been asked for. "
+    "To change the content, ask for a new URL with PUT /v1/files/{id}."
+)
 
 
 def create_file(caller: Caller, given: FileInput, receipt: Receipt | None = None) -> FileToUpload:
@@ -75,7 +80,7 @@ def upload_arrived(key: str) -> None:
     slot = files.file(project, id)
 
     def attempt() -> File | None:
-        return (file := slot.read()) and (_accept(file, content) or file)
+        return (file := slot.read()) and (_accept(file, content) or _noting_a_discard(file, content))
 
     if (file := table.until_it_lands(attempt)) and file.content == content:
         for agent in who_needs(slot.key):
@@ -135,7 +140,7 @@ def _draft(project: str, user: str, awaited: Content) -> File:
 
 def _holding(file: File, content: Content) -> File:
     about = {"content": content.id, "name": content.name, "size": content.size, "updated_at": now()}
-    return file.model_copy(update=about | {"status": "ready", "awaited": None})
+    return file.model_copy(update=about | {"status": "ready", "awaited": None, "note": None})
 
 
 def _accept(old: File, content: str) -> File | None:
@@ -145,9 +150,19 @@ def _accept(old: File, content: str) -> File | None:
     if not bucket.copy(files.upload_key(old, content), files.content_key(old, content)):
         return None
     new = _holding(old, old.awaited).model_copy(update={"revision": old.revision + 1})
-    table.commit(files.save(new))
-    bucket.delete([files.content_key(old, old.content)] if old.content else [])
+    file_versions.save(old, new := file_versions.replaced(old, new))
     return new
+
+
+def _noting_a_discard(file: File, content: str) -> File:
+    """S3 cannot refuse a second upload to a URL, so the file says that there was one."""
+    sent = bucket.find(files.upload_key(file, content))
+    if sent is None or sent == bucket.find(files.content_key(file, content)):  # Only the event is repeated.
+        return file
+    table.commit(
+        files.save(noted := file.model_copy(update={"note": _DISCARDED, "revision": file.revision + 1}))
+    )
+    return noted
 
 
 def _to_upload(file: File) -> FileToUpload:
