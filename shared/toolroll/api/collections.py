@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, create_model
 
 from toolroll.api.app import new_router
 from toolroll.api.requests import CallerOf, IfMatch, NameFilter, PagingOf, PathId, ReceiptOf
-from toolroll.documents.collections import COLLECTIONS, CONTACTS, Agent, Collection, R
+from toolroll.documents.collections import AGENTS, COLLECTIONS, CONTACTS, Agent, Collection, R
 from toolroll.documents.history import Entry, Restore
 from toolroll.documents.messages import Message
 from toolroll.documents.paging import Page
@@ -51,17 +51,31 @@ def changing(router: APIRouter, of: Collection[Any]) -> None:
     change = _any_of_the_fields(of)
 
     @router.patch(_path(of), **_about("update", of))
-    def _(caller: CallerOf, id: PathId, given: change, if_match: IfMatch, response: Response) -> Any:  # type: ignore[valid-type]
+    def _(
+        caller: CallerOf,
+        id: PathId,
+        given: change,  # type: ignore[valid-type]
+        if_match: IfMatch,
+        response: Response,
+        expose: bool = _expose(of),
+    ) -> Any:
         """Change the fields that are sent. Null puts a field back to its default."""
         changes = BaseModel.model_dump(given, exclude_unset=True)
-        return tagged(response, verbs.change_record(caller, of, id, changes, if_match))
+        return tagged(response, verbs.change_record(caller, of, id, changes, if_match, expose))
 
 
 def replacing(router: APIRouter, of: Collection[Any]) -> None:
     @router.put(_path(of), **_about("replace", of))
-    def _(caller: CallerOf, id: PathId, fields: of.fields, if_match: IfMatch, response: Response) -> Any:  # type: ignore[name-defined]
+    def _(
+        caller: CallerOf,
+        id: PathId,
+        fields: of.fields,  # type: ignore[name-defined]
+        if_match: IfMatch,
+        response: Response,
+        expose: bool = _expose(of),
+    ) -> Any:
         """Replace the whole document. Read-only fields are ignored."""
-        return tagged(response, verbs.replace_record(caller, of, id, fields, if_match))
+        return tagged(response, verbs.replace_record(caller, of, id, fields, if_match, expose))
 
 
 def history(router: APIRouter, of: Collection[Any]) -> None:
@@ -73,9 +87,16 @@ def history(router: APIRouter, of: Collection[Any]) -> None:
 
 def restoring(router: APIRouter, of: Collection[Any]) -> None:
     @router.post(f"{_path(of)}/restore", **_about("restore", of))
-    def _(caller: CallerOf, id: PathId, given: Restore, if_match: IfMatch, response: Response) -> Any:
+    def _(
+        caller: CallerOf,
+        id: PathId,
+        given: Restore,
+        if_match: IfMatch,
+        response: Response,
+        expose: bool = _expose(of),
+    ) -> Any:
         """Roll back, as a new revision."""
-        return tagged(response, verbs.restore_record(caller, of, id, given.revision, if_match))
+        return tagged(response, verbs.restore_record(caller, of, id, given.revision, if_match, expose))
 
 
 def deleting(router: APIRouter, of: Collection[Any]) -> None:
@@ -120,6 +141,11 @@ def tagged(response: Response, record: R) -> R:
 
 def _path(of: Collection[Any]) -> str:
     return f"/v1/{of.name}/{{id}}"
+
+
+def _expose(of: Collection[Any]) -> Any:
+    about = "Let the projects that have this agent read the files that the change attaches."
+    return Query(False, description=about, include_in_schema=of is AGENTS)
 
 
 def _about(verb: str, of: Collection[Any]) -> dict[str, Any]:

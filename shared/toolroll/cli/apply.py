@@ -16,9 +16,10 @@ from toolroll.cli.terminal import json_option, note, say, say_json
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--dry-run", is_flag=True, help="Show the difference, and change nothing.")
+@click.option("--expose", is_flag=True, help="Attach files to an agent that other projects can use.")
 @json_option
 @connected
-def apply(client: Client, files: Sequence[Path], dry_run: bool, as_json: bool) -> None:
+def apply(client: Client, files: Sequence[Path], dry_run: bool, expose: bool, as_json: bool) -> None:
     """Create or update the agent in each YAML file, with the files and apps that it mentions.
 
     A folder stands for the YAML files in it. Agents are matched by name.
@@ -30,7 +31,7 @@ def apply(client: Client, files: Sequence[Path], dry_run: bool, as_json: bool) -
                 raise change.doubt
             if not as_json:
                 show(change)
-            results.append(carry_out(client, change, dry_run))
+            results.append(carry_out(client, change, dry_run, expose))
     finally:
         if as_json:  # Also after a refusal, since the files before it have been applied.
             say_json({"dry_run": dry_run, "items": results})
@@ -53,8 +54,8 @@ def work_out(client: Client, paths: Sequence[Path]) -> list[Change]:
     return [changes.work_out(client, source, agents, models) for source in sources]
 
 
-def carry_out(client: Client, change: Change, dry_run: bool = False) -> Json:
-    agent = change.stored if dry_run else _prepared(client, change, saving.save(client, change))
+def carry_out(client: Client, change: Change, dry_run: bool = False, expose: bool = False) -> Json:
+    agent = change.stored if dry_run else _prepared(client, change, saving.save(client, change, expose))
     missing = _missing_secrets(client, change.source.document)
     for name in missing:
         note(f"  The secret {name} is not set, so its tool is withheld.")

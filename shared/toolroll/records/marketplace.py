@@ -22,7 +22,7 @@ def publish(caller: Caller, agent_id: str) -> NewListing:
                 "publisher": get_project(caller.project).name,
             }
             publication = Publication(id=new_id("listing"), published_at=now(), **about)
-            table.commit(*sharing.publish(publication))
+            table.commit(*sharing.publish(publication, agent))
         return NewListing(**dict(_listing(publication, agent)), files=exposed)
 
     return table.until_it_lands(attempt)

@@ -10,7 +10,7 @@ from toolroll.documents.base import new_id, now
 from toolroll.documents.collections import Collection, Fields, R
 from toolroll.documents.history import Entry, changes
 from toolroll.documents.problems import invalid
-from toolroll.records import addresses, checks, needs, preparation
+from toolroll.records import addresses, checks, exposure, needs, preparation
 from toolroll.storage import history, receipts, records, table
 from toolroll.storage.preparation import asking
 from toolroll.storage.receipts import Receipt
@@ -41,20 +41,26 @@ def draft(caller: Caller, collection: Collection[R], fields: Fields) -> R:
     )
 
 
-def revise(caller: Caller, collection: Collection[R], old: R, fields: Fields) -> R:
+def revise(caller: Caller, collection: Collection[R], old: R, fields: Fields, expose: bool = False) -> R:
     new = old.model_copy(update=dict(fields) | {"revision": old.revision + 1, "updated_at": now()})
     moved = changes(fields_of(collection, old), fields_of(collection, new))
-    return store(caller, collection, old, new) if moved else old
+    return store(caller, collection, old, new, expose=expose) if moved else old
 
 
 def store(
-    caller: Caller, collection: Collection[R], old: R | None, new: R, receipt: Receipt | None = None
+    caller: Caller,
+    collection: Collection[R],
+    old: R | None,
+    new: R,
+    receipt: Receipt | None = None,
+    expose: bool = False,
 ) -> R:
     """An agent's steps are asked for in the write that makes them necessary, so none is ever forgotten."""
     steps = preparation.steps_after(old, new)
     job = preparation.new_job(new.owner, new.id, caller.user)
     saves = writes(caller, collection, old, new, asking(job, steps) if steps else None)
-    table.commit(*receipts.claims(receipt, new.id), *saves)
+    guards = exposure.guard(old, new) if old and not expose else []
+    table.commit(*receipts.claims(receipt, new.id), *saves, *guards)
     if not steps:
         return new
     preparation.launch(job)

@@ -63,6 +63,7 @@ def change_record(
     id: str,
     changes: Mapping[str, Any],
     if_match: int | None = None,
+    expose: bool = False,
 ) -> R:
     """Change the given fields. Null puts a field back to its default."""
     if changes.keys() == {"auto_reply"} and getattr(get_record(caller, collection, id), "plan", None):
@@ -71,13 +72,18 @@ def change_record(
     def attempt() -> R:
         old = rights.for_writing(caller, collection, id, if_match)
         fields = revisions.parse(collection, revisions.fields_of(collection, old) | dict(changes))
-        return revisions.revise(caller, collection, old, fields)
+        return revisions.revise(caller, collection, old, fields, expose)
 
     return table.until_it_lands(attempt)
 
 
 def replace_record(
-    caller: Caller, collection: Collection[R], id: str, fields: Fields, if_match: int | None = None
+    caller: Caller,
+    collection: Collection[R],
+    id: str,
+    fields: Fields,
+    if_match: int | None = None,
+    expose: bool = False,
 ) -> R:
     def attempt() -> R:
         old = rights.for_writing(caller, collection, id, if_match)
@@ -87,14 +93,19 @@ def replace_record(
             if name in fields.sticky and name not in fields.model_fields_set
         }
         return revisions.revise(
-            replace(caller, source="studio"), collection, old, fields.model_copy(update=kept)
+            replace(caller, source="studio"), collection, old, fields.model_copy(update=kept), expose
         )
 
     return table.until_it_lands(attempt)
 
 
 def restore_record(
-    caller: Caller, collection: Collection[R], id: str, revision: int, if_match: int | None = None
+    caller: Caller,
+    collection: Collection[R],
+    id: str,
+    revision: int,
+    if_match: int | None = None,
+    expose: bool = False,
 ) -> R:
     """Roll back, as a new revision. It passes the same checks as any other."""
 
@@ -104,7 +115,7 @@ def restore_record(
             detail = f"The {collection.kind} has revisions 1 to {old.revision}."
             raise Problem(422, detail, "Pick one from its history.", field="revision")
         return revisions.revise(
-            replace(caller, source="restore"), collection, old, revisions.parse(collection, fields)
+            replace(caller, source="restore"), collection, old, revisions.parse(collection, fields), expose
         )
 
     return table.until_it_lands(attempt)

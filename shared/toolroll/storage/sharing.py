@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from boto3.dynamodb.conditions import Attr
+from boto3.dynamodb.conditions import Attr, ConditionBase
 
+from toolroll.documents.base import new_id
 from toolroll.documents.collections import AGENTS, Agent, Collection, Record
 from toolroll.documents.consent import Consent
 from toolroll.documents.paging import Page, Paging
@@ -14,6 +15,8 @@ from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Key, Write
 
 _LISTINGS = "listings"
+# Among an agent's shares, an item that changes with each share or publication, for a save to check.
+_AUDIENCE = "audience"
 
 
 def partition(owner: str, id: str) -> str:
@@ -25,12 +28,43 @@ def share(owner: str, id: str, project: str) -> Slot[Share]:
 
 
 def share_page(owner: str, id: str, paging: Paging) -> Page[Share]:
-    return pages.page(partition(owner, id), paging, lambda item: items.unpack(item, Share))
+    return pages.page(partition(owner, id), paging, _as_share)
+
+
+def audience(original: Record) -> tuple[bool, list[str]]:
+    """Whether it is published, and the projects that have it now."""
+    shares = filter(None, map(_as_share, table.query(partition(original.owner, original.id))))
+    listed = publication(original.id).read()
+    return bool(listed), [
+        each.project
+        for each in shares
+        if each.via == "share" or (listed and each.created_at >= listed.published_at)
+    ]
 
 
 def is_exposed(original: Record) -> bool:
-    shares = (items.unpack(item, Share) for item in table.query(partition(original.owner, original.id)))
-    return any(each.via == "share" for each in shares) or bool(publication(original.id).read())
+    return any(audience(original))
+
+
+def no_new_audience(agent: Agent) -> Write:
+    """Stale if the agent is shared or published between this call and the write."""
+    key = Key(partition(agent.owner, agent.id), _AUDIENCE)
+    seen = table.get(key)
+    return table.check(key, Attr("change").eq(seen["change"]) if seen else table.ABSENT)
+
+
+def _new_audience(agent: Agent) -> Write:
+    key = Key(partition(agent.owner, agent.id), _AUDIENCE)
+    return table.put(key, items.STAMP | {"change": new_id("change")})
+
+
+def _as_share(item: Item) -> Share | None:
+    return None if item["sk"] == _AUDIENCE else items.unpack(item, Share)
+
+
+def _as_read(agent: Agent) -> ConditionBase:
+    """So that the files which its owner is told of are all the files that it has."""
+    return Attr("revision").eq(agent.revision)
 
 
 def point(
@@ -38,6 +72,9 @@ def point(
 ) -> list[Write]:
     """Stale if the original, or its listing, has just gone. Consent that the pointer already has stays."""
     still_there = Attr("listing").eq(listing) if listing else needs.OWN
+    announced = []
+    if isinstance(original, Agent) and not asked:
+        still_there, announced = _as_read(original), [_new_audience(original)]
     attributes = items.STAMP | {"owner": original.owner} | ({"asked_for": True} if asked else {})
     return [
         table.check(records.key(collection, original.owner, original.id), still_there),
@@ -47,6 +84,7 @@ def point(
             set=attributes | ({"listing": listing} if listing else {}),
             remove=[] if listing else ["listing"],
         ),
+        *announced,
     ]
 
 
@@ -66,12 +104,13 @@ def publication(agent: str) -> Slot[Publication]:
     return slot(_LISTINGS, agent, Publication)
 
 
-def publish(new: Publication) -> list[Write]:
+def publish(new: Publication, agent: Agent) -> list[Write]:
     item = items.pack(new) | {"collection": AGENTS.name, "owner": new.owner, "listing": new.id}
     original = records.key(AGENTS, new.owner, new.agent)
     return [
         table.put(publication(new.agent).key, item, table.ABSENT),
-        table.update(original, needs.OWN, set={"listing": new.id}),
+        table.update(original, _as_read(agent), set={"listing": new.id}),
+        _new_audience(agent),
     ]
 
 
