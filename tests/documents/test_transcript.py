@@ -5,6 +5,8 @@ from toolroll.documents import limits
 from toolroll.documents.base import cut
 from toolroll.documents.messages import Transcript
 from toolroll.documents.runs import ToolCall
+from toolroll.runs.progress import Progress
+from toolroll.runs.speaker import Speaker
 
 texts = st.builds(lambda seed, times: seed * times, st.text(min_size=1, max_size=3), st.integers(1, 40_000))
 
@@ -29,3 +31,18 @@ def test_a_transcript_keeps_whole_latest_turns_within_its_bounds(turns):
 
 def test_a_cut_never_splits_a_character():
     assert cut("€€€", 4).startswith("€\n[cut")
+
+
+def test_commentary_is_retold_as_commentary_and_the_rest_as_the_answer():
+    progress = Progress(None, lambda _: None)
+    for said, commentary in [("Let me look.", True), ("It has shipped.", False)]:
+        progress.text(said)
+        progress.end_of_message(commentary)
+    asked = Transcript().asked("Where?")
+    transcript = asked.answered("Let me look.\n\nIt has shipped.", None, [], progress.commentary)
+    assert [(item["content"], item.get("phase")) for item in Speaker("").recall(transcript.turns)] == [
+        ("Where?", None),
+        ("Let me look.", "commentary"),
+        ("It has shipped.", "final_answer"),
+    ]
+    assert asked.answered("", None, [], progress.commentary).turns == asked.turns

@@ -120,7 +120,8 @@ class _Realtime:
                 )
         if step.ending == "completed":
             usage = {"input_tokens": step.usage[0], "output_tokens": step.usage[1]}
-            self._send("response.done", response={"status": "completed", "output": output, "usage": usage})
+            done = {"status": "completed", "output": output, "usage": usage} | step.response
+            self._send("response.done", response=done)
         return step.ending == "completed"
 
     def _send(self, kind, **data):

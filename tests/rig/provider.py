@@ -101,6 +101,8 @@ def violations_in(request):
         "MCP would wait for approval": all(
             t["require_approval"] == "never" for t in tools if t["type"] == "mcp"
         ),
+        "encrypted reasoning from a model that has none": not request["model"].startswith("gpt-4")
+        or "reasoning.encrypted_content" not in request.get("include", []),
         "tool_choice without tools": bool(tools) or "tool_choice" not in request,
         "every item needs its type": all("type" in item for item in items),
         "a call and its output must pair up": sorted(calls) == sorted(set(calls)) == sorted(outputs),
@@ -129,6 +131,7 @@ class ScriptedProvider(Server):
             step.resume.set()
         self._steps.clear()
         self._held, self.requests, self.violations, self.always = [], [], [], None
+        self.key = KEY
         self.media.reset()
         self.configuring = say(json.dumps(GENERATED))
 
@@ -146,7 +149,7 @@ class ScriptedProvider(Server):
         return refuse(400, "invalid_request_error", found[0])
 
     def answer(self, received, exchange):
-        if received.headers["authorization"] != f"Bearer {KEY}":
+        if received.headers["authorization"] != f"Bearer {self.key}":
             return exchange.reply({"error": {"message": "Incorrect key"}}, 401)
         if received.path != "/v1/responses":
             return self.media.answer(received, exchange)

@@ -1,29 +1,21 @@
 """The catalog: the codes that documents store, what each costs, and what it sends today."""
 
+import re
 import tomllib
 from datetime import date
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ValidationInfo
 
 from toolroll.documents.base import STORED, Document
+from toolroll.documents.prices import ListPrice, Price
 from toolroll.documents.problems import FieldError
 from toolroll.settings import settings
 
 Kind = Literal["text", "image", "transcription", "speech"]
-
-
-class Price(NamedTuple):
-    """USD per million tokens."""
-
-    input: Decimal
-    output: Decimal
-
-    def of(self, input_tokens: int, output_tokens: int) -> Decimal:
-        return (self.input * input_tokens + self.output * output_tokens) / 1_000_000
 
 
 class Model(Document):
@@ -46,8 +38,9 @@ class Model(Document):
 class Catalog(Document):
     models: list[Model]
     redirects: dict[str, str]
-    list_prices: dict[str, Price]
+    list_prices: dict[str, ListPrice]
     hosted_fees: dict[str, Decimal]
+    reasoning_ids: re.Pattern[str] | None = None
 
     def get(self, code: str) -> Model | None:
         return next((model for model in self.models if model.code == code), None)
@@ -58,10 +51,13 @@ class Catalog(Document):
     def cheapest(self) -> str:
         return min((model for model in self.models if model.kind == "text"), key=lambda m: m.price).code
 
-    def list_price(self, model: Model, sent: str) -> Price:
+    def reasons(self, provider_id: str) -> bool:
+        return bool(self.reasoning_ids and self.reasoning_ids.fullmatch(provider_id))
+
+    def list_price(self, model: Model, sent: str) -> ListPrice:
         """What the provider is thought to charge for the id that was really sent."""
         own = {other.provider_id: other.price for other in self.models}
-        return self.list_prices.get(sent) or own.get(sent) or model.price
+        return self.list_prices.get(sent) or ListPrice(text=own.get(sent, model.price))
 
     def code_for(self, given: str, kinds: tuple[Kind, ...]) -> str:
         """The code that an input means. A code wins over a provider id of the same spelling."""

@@ -34,6 +34,10 @@ class LedgerRow(Amounts):
     run: str | None = None
     agent: str | None = None
     channel: str = "api"
+    cached_tokens: int = Field(0, description="Of `input_tokens`, those read from the provider's cache.")
+    cache_write_tokens: int = Field(0, description="Of `input_tokens`, those written to it.")
+    audio_input_tokens: int = 0
+    audio_output_tokens: int = 0
     hosted_tool_calls: dict[str, int] = {}
     estimated: bool = Field(False, description="The provider gave no count, or the call died.")
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal, Self
 
 from toolroll.documents import limits
-from toolroll.documents.base import Document, cut
+from toolroll.documents.base import Document, Omittable, cut
 from toolroll.documents.runs import Citation, Proposal, ToolCall
 
 Unanswered = Literal[
@@ -48,6 +48,7 @@ class PastTurn(Document):
 
     question: str
     agent: str | None = None
+    commentary: Omittable[str] = None  # what the model said about its work before it answered
     tool_calls: list[ToolCall] = []
     answer: str = ""
 
@@ -62,8 +63,15 @@ class Transcript(Document):
         turn = PastTurn(question=cut(question, limits.HISTORY_MESSAGE_BYTES))
         return self._with(self.length + 1, [*self.turns, turn])
 
-    def answered(self, answer: str, agent: str | None, tool_calls: list[ToolCall]) -> Self:
-        """Complete the last turn. One that failed has no answer, but what its tools did still happened."""
+    def answered(
+        self, answer: str, agent: str | None, tool_calls: list[ToolCall], commentary: str = ""
+    ) -> Self:
+        """Complete the last turn. One that failed has no answer, but what its tools did still happened.
+
+        `commentary` is the start of the answer, as far as the model marked it as that.
+        """
+        final = answer.removeprefix(commentary)
+        aside = answer[: len(answer) - len(final)].strip()
         calls = [
             call.model_copy(update={"output": cut(call.output, limits.HISTORY_TOOL_BYTES)})
             for call in tool_calls
@@ -72,8 +80,9 @@ class Transcript(Document):
         turn = PastTurn(
             question=self.turns[-1].question,
             agent=agent,
+            commentary=cut(aside, limits.HISTORY_MESSAGE_BYTES) or None,
             tool_calls=calls[-8:],
-            answer=cut(answer, limits.HISTORY_MESSAGE_BYTES),
+            answer=cut(final.lstrip() if aside else final, limits.HISTORY_MESSAGE_BYTES),
         )
         return self._with(self.length + bool(answer), [*self.turns[:-1], turn])
 

@@ -55,6 +55,12 @@ def billed_as(item: dict[str, Any]) -> tuple[str, str] | None:
     return item["type"].removesuffix("_call"), item.get("container_id") or item["id"]
 
 
+def result_bytes(item: dict[str, Any]) -> int:
+    """How much the tool gave the model to read. A search's pages are never shown, so they count as none."""
+    results = [item[name] for name in ("output", "outputs", "tools") if item.get(name)]
+    return sum(len(json.dumps(each, ensure_ascii=False).encode()) for each in results)
+
+
 def made_files(items: list[dict[str, Any]]) -> list[MadeFile]:
     parts = [part for item in items if isinstance(item.get("content"), list) for part in item["content"]]
     notes = [note for part in parts for note in part.get("annotations") or []]

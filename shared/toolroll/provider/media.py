@@ -6,9 +6,12 @@ import math
 from typing import TYPE_CHECKING, Any, Literal
 
 from toolroll.documents import limits
+from toolroll.documents.catalog import catalog
 from toolroll.documents.deadline import Deadline
 from toolroll.documents.problems import Failure
 from toolroll.provider import sdk
+from toolroll.provider.client import current_key, free_call
+from toolroll.provider.errors import retryable_unless
 from toolroll.provider.meter import Call, Count, Meter, Quote
 
 if TYPE_CHECKING:
@@ -20,6 +23,7 @@ TRANSCRIBER = "voice-1"
 _IMAGE_TOKENS = {"low": 500, "medium": 2_000}  # about the most that a quality takes at these sizes
 _AUDIO_BYTES_PER_SECOND = {"likely": 16_000, "least": 1_000}
 _AUDIO_TOKENS_PER_SECOND = 20
+_FEWEST_TOKENS_PER_SECOND = 10
 
 
 def draw(code: str, prompt: str, meter: Meter, size: Size = "1024x1024", *, avatar: bool = False) -> bytes:
@@ -34,9 +38,12 @@ def draw(code: str, prompt: str, meter: Meter, size: Size = "1024x1024", *, avat
 
     def make(call: Call) -> bytes:
         model = call.provider_id
-        answer = sdk.ask(
-            meter.deadline, lambda ai: ai.images.generate(model=model, prompt=prompt, size=size, **looks)
-        )
+        with current_key() as key:
+            answer = sdk.ask(
+                key,
+                meter.deadline,
+                lambda ai: ai.images.generate(model=model, prompt=prompt, size=size, **looks),
+            )
         if answer.usage:
             call.count = Count(answer.usage.input_tokens, answer.usage.output_tokens)
         if not answer.data or not answer.data[0].b64_json:
@@ -55,12 +62,15 @@ def transcription_quote(size: int) -> Quote:
 def transcribe(name: str, audio: bytes, meter: Meter) -> str:
     def make(call: Call) -> str:
         model = call.provider_id
-        answer = sdk.ask(
-            meter.deadline, lambda ai: ai.audio.transcriptions.create(model=model, file=(name, audio))
-        )
+        with current_key() as key, retryable_unless(lambda: False):
+            answer = sdk.ask(
+                key,
+                meter.deadline,
+                lambda ai: ai.audio.transcriptions.create(model=model, file=(name, audio)),
+            )
         if usage := answer.usage:
             call.count = (
-                Count(usage.input_tokens, usage.output_tokens)
+                _heard_tokens(model, usage.input_tokens, usage.output_tokens)
                 if usage.type == "tokens"
                 else _heard(usage.seconds)
             )
@@ -75,12 +85,22 @@ def _heard(seconds: float) -> Count:
     return Count(whole * _AUDIO_TOKENS_PER_SECOND, 0, {"audio_seconds": whole}, estimated=True)
 
 
+def _heard_tokens(provider_id: str, input_tokens: int, output_tokens: int) -> Count:
+    """A transcriber whose tokens are free is billed by the second, even if it reports only tokens."""
+    if (listed := catalog().list_prices.get(provider_id)) and not any(listed.text):
+        seconds = math.ceil(input_tokens / _FEWEST_TOKENS_PER_SECOND)
+        return Count(input_tokens, output_tokens, {"audio_seconds": seconds}, estimated=True)
+    return Count(input_tokens, output_tokens)
+
+
 def lend_file(name: str, data: bytes, deadline: Deadline) -> str:
     """Give the provider a copy for its sandbox. It deletes the copy after an hour."""
     expiry: Any = {"anchor": "created_at", "seconds": 3600}
-    return sdk.ask(
-        deadline, lambda ai: ai.files.create(file=(name, data), purpose="user_data", expires_after=expiry)
-    ).id
+
+    def lend(ai: "OpenAI") -> str:
+        return ai.files.create(file=(name, data), purpose="user_data", expires_after=expiry).id
+
+    return free_call(lambda key: sdk.ask(key, deadline, lend))
 
 
 def fetch_made_file(container: str, file: str, deadline: Deadline) -> bytes:
@@ -93,4 +113,4 @@ def fetch_made_file(container: str, file: str, deadline: Deadline) -> bytes:
                     break
         return data.getvalue()
 
-    return sdk.ask(deadline, fetch)
+    return free_call(lambda key: sdk.ask(key, deadline, fetch))

@@ -15,9 +15,10 @@ from toolroll.documents.catalog import Model, catalog
 from toolroll.documents.deadline import Deadline
 from toolroll.documents.ledger import Hold, LedgerRow, Purpose
 from toolroll.documents.plans import Plan
+from toolroll.documents.prices import SpecialTokens
 from toolroll.documents.problems import Failure
 from toolroll.documents.runs import Usage
-from toolroll.provider.client import Refused
+from toolroll.provider.errors import Refused, Retryable
 from toolroll.storage import ledger
 
 T = TypeVar("T")
@@ -42,6 +43,7 @@ class Count:
     output_tokens: int = 0
     hosted: Mapping[str, int] = field(default_factory=Counter)
     estimated: bool = False
+    special: SpecialTokens = field(default_factory=SpecialTokens)
 
 
 @dataclass(frozen=True)
@@ -91,14 +93,14 @@ class Meter:
             ledger.release(self.project.id, unused.hold)
 
     def charge(self, quote: Quote, make: Callable[[Call], T]) -> T:
-        """Make a call, again if the provider turns it away for now. Every attempt gets its ledger row."""
+        """Make a call, again if it fails in a way that may pass. Every attempt gets its ledger row."""
         attempt = 1
         while True:
             try:
                 with self._metered(quote) as call:
                     return make(call)
-            except Refused as refusal:
-                wait = refusal.retry_after
+            except Retryable as failure:
+                wait = failure.retry_after
                 if wait is None or wait > _LONGEST_WAIT_SECONDS or attempt == limits.PROVIDER_ATTEMPTS:
                     raise
             self.deadline.sleep(max(wait, 0.25 * attempt**2))
@@ -174,9 +176,13 @@ class Meter:
             channel=self.plan.channel if self.plan else "api",
             input_tokens=count.input_tokens,
             output_tokens=count.output_tokens,
+            cached_tokens=count.special.cached_tokens,
+            cache_write_tokens=count.special.cache_write_tokens,
+            audio_input_tokens=count.special.audio_input_tokens,
+            audio_output_tokens=count.special.audio_output_tokens,
             hosted_tool_calls=dict(count.hosted),
             cost_usd=model.price.of(*tokens),
-            provider_cost_usd=catalog().list_price(model, sent).of(*tokens) + fees,
+            provider_cost_usd=catalog().list_price(model, sent).of(*tokens, count.special) + fees,
             estimated=count.estimated,
         )
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, TypeVar
 import httpx2
 
 from toolroll.documents.deadline import Deadline
-from toolroll.provider.client import TIMEOUT, api_key, explain, refusal
+from toolroll.provider.client import TIMEOUT
+from toolroll.provider.errors import explain, refusal
 from toolroll.settings import settings
 
 if TYPE_CHECKING:
@@ -21,14 +22,19 @@ def client() -> "OpenAI":
     from openai import OpenAI
 
     # The SDK's own retries would be calls that the ledger never sees.
-    return OpenAI(api_key=api_key(), base_url=settings().openai_base_url, timeout=TIMEOUT, max_retries=0)
+    return OpenAI(api_key="none", base_url=settings().openai_base_url, timeout=TIMEOUT, max_retries=0)
 
 
-def ask(deadline: Deadline, request: Callable[["OpenAI"], T]) -> T:
+def keyed(key: str) -> "OpenAI":
+    """The key can change, and the connections are worth keeping."""
+    return client().with_options(api_key=key)
+
+
+def ask(key: str, deadline: Deadline, request: Callable[["OpenAI"], T]) -> T:
     import openai
 
     try:
-        return deadline.wait_for(lambda: request(client()))
+        return deadline.wait_for(lambda: request(keyed(key)))
     except openai.APIStatusError as error:
         body = error.body if isinstance(error.body, dict) else {}
         raise refusal(error.status_code, body, error.response.headers.get("retry-after", "")) from error

@@ -10,11 +10,13 @@ from dataclasses import replace
 from typing import Any
 
 from toolroll.documents import limits
-from toolroll.documents.problems import Failure
+from toolroll.documents.prices import SpecialTokens
 from toolroll.provider import sdk
-from toolroll.provider.client import Refused, interrupted, refusal, reported
+from toolroll.provider.client import current_key
+from toolroll.provider.endings import cut_off
+from toolroll.provider.errors import interrupted, refusal, reported, retryable_unless, unreachable
 from toolroll.provider.meter import Call, Count, Meter, Quote
-from toolroll.provider.text import Json, Listener, Prompt, Reply
+from toolroll.provider.text import Json, Listener, Prompt, Reply, without
 
 _CHANNELS, _SAMPLE_BYTES, _RATE = 1, 2, 24_000  # the one PCM format that Realtime takes and gives
 _FORMAT = {"type": "audio/pcm", "rate": _RATE}
@@ -39,34 +41,63 @@ def samples_of(audio: bytes) -> bytes:
 
 def quote(prompt: Prompt, heard: bytes = b"") -> Quote:
     written = replace(prompt, max_output_tokens=limits.SPOKEN_TOKENS).quote()
-    most = written.at_most
-    return replace(
-        written, at_most=replace(most, input_tokens=most.input_tokens + len(heard) // _BYTES_PER_TOKEN)
-    )
+    sound = len(heard) // _BYTES_PER_TOKEN
+
+    def with_sound(count: Count) -> Count:
+        special = replace(count.special, audio_input_tokens=sound, audio_output_tokens=count.output_tokens)
+        return replace(count, input_tokens=count.input_tokens + sound, special=special)
+
+    return replace(written, likely=with_sound(written.likely), at_most=with_sound(written.at_most))
 
 
 def respond(prompt: Prompt, meter: Meter, listener: Listener, heard: bytes = b"") -> Reply:
     def make(call: Call) -> Reply:
-        spoken = bytearray()
-        with closing(meter.deadline.follow(lambda: _events(prompt, call, heard))) as events:
-            for event in events:
-                match event["type"]:
-                    case "response.output_audio_transcript.delta" | "response.output_text.delta":
-                        listener.text(event["delta"])
-                    case "response.output_audio.delta":
-                        spoken += base64.b64decode(event["delta"])
-                        call.count = replace(call.count, output_tokens=len(spoken) // _BYTES_PER_TOKEN)
-                    case "error":
-                        raise reported(event["error"])
-                    case "response.done":
-                        listener.end_of_message()
-                        return Reply(_output(event["response"], call), bytes(spoken))
-        raise interrupted()
+        spoken, has_told = bytearray(), False
+        with current_key() as key, retryable_unless(lambda: has_told):
+            with closing(meter.deadline.follow(lambda: _events(prompt, call, heard, key))) as events:
+                for event in events:
+                    match event["type"]:
+                        case "response.output_audio_transcript.delta" | "response.output_text.delta":
+                            has_told |= bool(event["delta"].strip())
+                            listener.text(event["delta"])
+                        case "response.output_audio.delta":
+                            spoken += base64.b64decode(event["delta"])
+                            call.count = _so_far(call.count, len(spoken) // _BYTES_PER_TOKEN)
+                        case "error":
+                            raise reported(event["error"])
+                        case "response.done":
+                            listener.end_of_message()
+                            return Reply(_output(event["response"], call), bytes(spoken))
+            raise interrupted()
 
     return meter.charge(quote(prompt, heard), make)
 
 
-def _events(prompt: Prompt, call: Call, heard: bytes) -> Iterator[Json]:
+def _so_far(count: Count, spoken_tokens: int) -> Count:
+    special = replace(count.special, audio_output_tokens=spoken_tokens)
+    return replace(count, output_tokens=spoken_tokens, special=special)
+
+
+def _counted(usage: Json) -> Count:
+    """Tokens that the provider does not break down are taken for audio, which costs more."""
+    read, written = usage["input_tokens"], usage["output_tokens"]
+    of_read, of_written = usage.get("input_token_details") or {}, usage.get("output_token_details") or {}
+    cached = of_read.get("cached_tokens") or 0
+    special = SpecialTokens(
+        cached_tokens=cached,
+        audio_input_tokens=_audio_in(of_read, read),
+        cached_audio_tokens=(of_read.get("cached_tokens_details") or {}).get("audio_tokens") or 0,
+        audio_output_tokens=_audio_in(of_written, written),
+    )
+    return Count(read, written, special=special)
+
+
+def _audio_in(details: Json, tokens: int) -> int:
+    audio = details.get("audio_tokens")
+    return int(tokens - (details.get("text_tokens") or 0) if audio is None else audio)
+
+
+def _events(prompt: Prompt, call: Call, heard: bytes, key: str) -> Iterator[Json]:
     from websockets.exceptions import InvalidStatus, WebSocketException  # Few turns are spoken.
 
     session: Json = {
@@ -74,7 +105,7 @@ def _events(prompt: Prompt, call: Call, heard: bytes) -> Iterator[Json]:
         "instructions": prompt.instructions,
         "output_modalities": ["text" if prompt.purpose == "routing" else "audio"],
         "audio": {"input": {"format": _FORMAT, "turn_detection": None}, "output": {"format": _FORMAT}},
-        "tools": [{name: value for name, value in tool.items() if name != "strict"} for tool in prompt.tools],
+        "tools": [without("strict", tool) for tool in prompt.tools],
         "tool_choice": "none" if prompt.must_answer else "auto",
         "max_output_tokens": call.max_output_tokens,
     }
@@ -86,13 +117,11 @@ def _events(prompt: Prompt, call: Call, heard: bytes) -> Iterator[Json]:
         {"type": "response.create"},
     ]
     try:
-        connection = sdk.client().realtime.connect(model=call.provider_id, max_retries=0).enter()
+        connection = sdk.keyed(key).realtime.connect(model=call.provider_id, max_retries=0).enter()
     except InvalidStatus as error:
         raise refusal(error.response.status_code, {}, "") from error
     except (OSError, WebSocketException) as error:
-        raise Refused(
-            "provider_unavailable", "The model provider cannot be reached.", retry_after=0
-        ) from error
+        raise unreachable() from error
     with closing(connection), suppress(OSError, WebSocketException):
         for event in sent:
             connection.send(event)
@@ -107,18 +136,18 @@ def _item(item: Json, heard: bytes) -> Json:
         return item | {"content": [{"type": "input_audio", "audio": base64.b64encode(heard).decode()}]}
     if item["type"] == "message":
         kind = "input_text" if item["role"] == "user" else "output_text"
-        return item | {"content": [{"type": kind, "text": item["content"]}]}
+        return without("phase", item) | {"content": [{"type": kind, "text": item["content"]}]}
     return item
 
 
 def _output(response: Json, call: Call) -> list[Json]:
     """The response's items, in the form that a Prompt carries."""
     if usage := response.get("usage"):
-        call.count = Count(usage["input_tokens"], usage["output_tokens"])
+        call.count = _counted(usage)
     if response["status"] != "completed":
         details = response.get("status_details") or {}
         if details.get("reason") == "max_output_tokens":
-            raise Failure("output_limit", f"The answer was cut off at {call.max_output_tokens:,} tokens.")
+            raise cut_off(call.max_output_tokens)
         raise reported(details.get("error") or {"message": details.get("reason")})
     items: list[Json] = []
     for item in response.get("output") or []:

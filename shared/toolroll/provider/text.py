@@ -4,17 +4,19 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Protocol
 
 import httpx2
 
 from toolroll.documents import limits
+from toolroll.documents.catalog import catalog
 from toolroll.documents.ledger import Purpose
-from toolroll.documents.problems import Failure
+from toolroll.documents.prices import SpecialTokens
 from toolroll.documents.runs import Citation, ToolCall
-from toolroll.provider import hosted
-from toolroll.provider.client import accepted, client, explain, interrupted, reported
+from toolroll.provider import endings, hosted
+from toolroll.provider.client import accepted, bearer, client, current_key
+from toolroll.provider.errors import described_in, explain, interrupted, reported, retryable_unless
 from toolroll.provider.meter import Call, Count, Meter, Quote
 
 Json = dict[str, Any]
@@ -22,6 +24,7 @@ Json = dict[str, Any]
 _BYTES_PER_TOKEN = 4
 _HOSTED_RESULT_TOKENS = 10_000
 _EVENT_BYTES = 16_000_000
+_BEFORE_ANY_WORK = {"provider_rate_limited", "provider_quota", "context_too_long"}
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,13 @@ class Prompt:
         size = len(json.dumps([self.instructions, self.items, self.tools], ensure_ascii=False).encode())
         results = limits.HOSTED_CALLS * _HOSTED_RESULT_TOKENS if self.hosted_tools else 0
         uses = dict.fromkeys(self.hosted_tools, limits.HOSTED_CALLS)
+        most = size + results  # No token is shorter than a byte.
+        dearest = SpecialTokens(cache_write_tokens=most)
         return Quote(
             code=self.model,
             purpose=self.purpose,
             likely=Count(size // _BYTES_PER_TOKEN, estimated=True),
-            at_most=Count(size + results, self.max_output_tokens, uses),  # No token is shorter than a byte.
+            at_most=Count(most, self.max_output_tokens, uses, special=dearest),
             can_be_shorter=True,
         )
 
@@ -82,8 +87,12 @@ class _Nobody:
     text = end_of_message = cite = tool_running = tool_finished = _ignore
 
 
-def message(role: str, text: str) -> Json:
-    return {"type": "message", "role": role, "content": text}
+def message(role: str, text: str, phase: Literal["commentary", "final_answer"] | None = None) -> Json:
+    return {"type": "message", "role": role, "content": text} | ({"phase": phase} if phase else {})
+
+
+def without(name: str, item: Json) -> Json:
+    return {each: value for each, value in item.items() if each != name}
 
 
 def function_call(call: ToolCall) -> Json:
@@ -97,12 +106,14 @@ def function_output(call: ToolCall) -> Json:
 
 def respond(prompt: Prompt, meter: Meter, listener: Listener | None = None) -> Reply:
     def make(call: Call) -> Reply:
-        reader = _Reader(call, listener or _Nobody())
-        with closing(meter.deadline.follow(lambda: _events(_request(prompt, call)))) as events:
-            for event in events:
-                if reply := reader.read(event):
-                    return reply
-        raise interrupted()
+        request = _request(prompt, call)
+        reader = _Reader(request, call, listener or _Nobody())
+        with current_key() as key, retryable_unless(lambda: listener is not None and reader.has_told):
+            with closing(meter.deadline.follow(lambda: _events(request, key))) as events:
+                for event in events:
+                    if reply := reader.read(event):
+                        return reply
+            raise interrupted()
 
     return meter.charge(prompt.quote(), make)
 
@@ -112,17 +123,24 @@ def _request(prompt: Prompt, call: Call) -> Json:
         "model": call.provider_id,
         "input": prompt.items,
         "max_output_tokens": call.max_output_tokens,
-        "include": ["reasoning.encrypted_content"],
         "store": False,
         "stream": True,
     }
+    include = [hosted.INCLUDE[tool] for tool in prompt.hosted_tools if tool in hosted.INCLUDE]
+    if catalog().reasons(call.provider_id):
+        include.insert(0, "reasoning.encrypted_content")
+    else:  # A retold answer has its text as a string. The model's own items go back as they came.
+        request["input"] = [
+            without("phase", item) if isinstance(item.get("content"), str) else item for item in prompt.items
+        ]
+    if include:
+        request["include"] = include
     if prompt.instructions:
         request["instructions"] = prompt.instructions
     if prompt.tools:
         request |= {"tools": prompt.tools, "tool_choice": "none" if prompt.must_answer else "auto"}
     if prompt.hosted_tools:
         request["max_tool_calls"] = limits.HOSTED_CALLS
-        request["include"] += [hosted.INCLUDE[tool] for tool in prompt.hosted_tools if tool in hosted.INCLUDE]
     if prompt.schema:
         request["text"] = {
             "format": {"type": "json_schema", "name": "answer", "schema": prompt.schema, "strict": True}
@@ -130,9 +148,9 @@ def _request(prompt: Prompt, call: Call) -> Json:
     return request
 
 
-def _events(request: Json) -> Iterator[Json]:
+def _events(request: Json, key: str) -> Iterator[Json]:
     try:
-        with client().stream("POST", "responses", json=request) as response:
+        with client().stream("POST", "responses", json=request, headers=bearer(key)) as response:
             for event in httpx2.EventSource(accepted(response), max_event_size=_EVENT_BYTES):
                 if event.data.startswith("{"):
                     yield json.loads(event.data)
@@ -145,8 +163,10 @@ def _events(request: Json) -> Iterator[Json]:
 class _Reader:
     """Follows one stream, and keeps the call's count true at every point of it."""
 
-    def __init__(self, call: Call, listener: Listener) -> None:
-        self._call, self._listener = call, listener
+    def __init__(self, request: Json, call: Call, listener: Listener) -> None:
+        self._request, self._call, self._listener = request, call, listener
+        self.has_told = False  # the listener anything that another attempt would repeat
+        self._has_begun = False
         self._items: list[Json] = []
         self._hosted: Counter[str] = Counter()
         self._uses: dict[str, tuple[str, str]] = {}
@@ -158,8 +178,9 @@ class _Reader:
             case "response.output_text.delta" | "response.refusal.delta":
                 self._message_was_streamed = True
                 self._estimate(event["delta"])
-                self._listener.text(event["delta"])
+                self._tell(event["delta"])
             case "response.output_item.added":
+                self._has_begun = True
                 if call := hosted.as_tool_call(event["item"]):
                     self._count_use(event["item"])
                     self._listener.tool_running(call)
@@ -168,20 +189,27 @@ class _Reader:
             case "response.completed" | "response.incomplete" | "response.failed":
                 return self._finish(event["type"], event["response"])
             case "error" | None:
-                raise reported(event["error"] if isinstance(event.get("error"), dict) else event)
+                self._count_nothing_if_turned_away(described_in(event))
+                raise reported(described_in(event))
         return None
+
+    def _tell(self, text: str) -> None:
+        self.has_told |= bool(text.strip())
+        self._listener.text(text)
 
     def _finish_item(self, item: Json) -> None:
         self._items.append(item)
         if call := hosted.as_tool_call(item):
             self._count_use(item)
+            read = self._call.count.input_tokens + hosted.result_bytes(item) // _BYTES_PER_TOKEN
+            self._call.count = replace(self._call.count, input_tokens=read)
             self._listener.tool_finished(call)
         elif item["type"] == "function_call":
             self._estimate(item["arguments"])
         elif item["type"] == "message":
             for part in item["content"]:
                 if not self._message_was_streamed:
-                    self._listener.text(part.get("text") or part.get("refusal") or "")
+                    self._tell(part.get("text") or part.get("refusal") or "")
                 for note in part.get("annotations") or []:
                     if note["type"] == "url_citation":
                         self._listener.cite(Citation(title=note.get("title") or note["url"], url=note["url"]))
@@ -189,27 +217,40 @@ class _Reader:
             self._listener.end_of_message(item.get("phase") == "commentary")
 
     def _count_use(self, item: Json) -> None:
+        self.has_told = True
         if use := hosted.billed_as(item):
             self._uses[item["id"]] = use
             self._hosted = Counter(kind for kind, _ in set(self._uses.values()))
             self._estimate("")
 
     def _estimate(self, text: str) -> None:
+        self._has_begun = True
         self._written += len(text.encode())
         tokens = -(-self._written // _BYTES_PER_TOKEN)
         self._call.count = Count(self._call.count.input_tokens, tokens, self._hosted, estimated=True)
+
+    def _count_nothing_if_turned_away(self, error: Json) -> None:
+        if not self._has_begun and reported(error).code in _BEFORE_ANY_WORK:
+            self._call.count = Count()
 
     def _finish(self, ending: str, response: Json) -> Reply:
         if searches := (response.get("tool_usage") or {}).get("web_search"):
             self._hosted["web_search"] = searches["num_requests"]
         if usage := response.get("usage"):
-            self._call.count = Count(usage["input_tokens"], usage["output_tokens"], +self._hosted)
-        if ending == "response.failed":
-            raise reported(response.get("error") or {})
-        if ending == "response.incomplete":
-            reason = (response.get("incomplete_details") or {}).get("reason")
-            if reason == "max_output_tokens":
-                limit = self._call.max_output_tokens
-                raise Failure("output_limit", f"The answer was cut off at the limit of {limit:,} tokens.")
-            raise Failure("provider_interrupted", f"The model provider cut the answer short: {reason}.")
-        return Reply(self._items)
+            details = usage.get("input_tokens_details") or {}
+            special = SpecialTokens(details.get("cached_tokens") or 0, details.get("cache_write_tokens") or 0)
+            self._call.count = Count(
+                usage["input_tokens"], usage["output_tokens"], +self._hosted, special=special
+            )
+        elif error := response.get("error"):
+            self._count_nothing_if_turned_away(error)
+        endings.require_whole(ending, response, self._request)
+        return Reply(_replayable(self._items))
+
+
+def _replayable(items: list[Json]) -> list[Json]:
+    """Reasoning that came as a bare id cannot be sent back, and the ids after it would ask for it."""
+    kept = [i for i in items if i["type"] != "reasoning" or i.get("encrypted_content") or i.get("content")]
+    if len(kept) == len(items):
+        return items
+    return [without("id", item) if item["type"] in ("message", "function_call") else item for item in kept]

@@ -21,6 +21,7 @@ class Progress:
     _files: list[str] = field(default_factory=list)
     _answers: list[str] = field(default_factory=list)
     _ended_at: int = 0
+    _commentary_ended_at: int = 0
     _in_message: bool = False
 
     def as_run(self, usage: Usage) -> Run:
@@ -42,7 +43,14 @@ class Progress:
         self._write(self.redactor.flush())
         said, self._ended_at = "".join(self._pieces[self._ended_at :]).strip(), len(self._pieces)
         self._answers += [said] if said and not commentary else []
+        if commentary:
+            self._commentary_ended_at = self._ended_at
         self._in_message = False
+
+    @property
+    def commentary(self) -> str:
+        """The output up to the end of the last message that the model marked as commentary."""
+        return "".join(self._pieces[: self._commentary_ended_at])
 
     @property
     def answer(self) -> str:

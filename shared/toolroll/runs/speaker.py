@@ -45,13 +45,15 @@ class Speaker:
         for number, turn in enumerate(t for t in turns if not self.foreign or t.agent == self.agent):
             if turn.question:  # A person's message to a customer has none, nor has unheard audio.
                 items.append(text.message("user", turn.question))
+            if turn.commentary:
+                items.append(text.message("assistant", turn.commentary, "commentary"))
             for index, call in enumerate(turn.tool_calls if turn.agent == self.agent else []):
                 if call.tool in functions and isinstance(call.arguments, dict):
                     # Some servers reuse call ids from one turn to the next.
                     call = call.model_copy(update={"call_id": f"call_{number}_{index}"})
                     items += [text.function_call(call), text.function_output(call)]
             if turn.answer:
-                items.append(text.message("assistant", turn.answer))
+                items.append(text.message("assistant", turn.answer, "final_answer"))
         return items
 
 

@@ -1,11 +1,17 @@
 """The deployment's own credentials, in Systems Manager's parameter store, which has no idle cost."""
 
 import os
+import time
 from contextlib import suppress
 from functools import cache
 
+from botocore.exceptions import BotoCoreError, ClientError
+
 from toolroll.settings import settings
 from toolroll.storage.aws import client
+
+_RECENT_SECONDS = 300
+_recent: dict[str, tuple[str | None, float]] = {}
 
 
 def path(name: str) -> str:
@@ -18,6 +24,19 @@ def get(name: str) -> str | None:
         return str(ssm.get_parameter(Name=path(name), WithDecryption=True)["Parameter"]["Value"])
     except ssm.exceptions.ParameterNotFound:
         return None
+
+
+def recent(name: str, *, reread: bool = False) -> str | None:
+    """A value that the operator may replace at any time, as it was at most five minutes ago."""
+    value, read_at = _recent.get(path(name), (None, 0))
+    if value is None or reread or time.monotonic() - read_at >= _RECENT_SECONDS:
+        try:
+            value = get(name)
+        except (BotoCoreError, ClientError):
+            if value is None:  # Otherwise a fault in the store must not stop work that has its value.
+                raise
+        _recent[path(name)] = value, time.monotonic()
+    return value
 
 
 def set_once(name: str, value: str) -> None:
