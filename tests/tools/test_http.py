@@ -2,9 +2,11 @@ import base64
 import gzip
 import json
 import threading
+from urllib.parse import parse_qs
 
 import pytest
 
+from tests.rig.media import form_of
 from tests.rig.provider import call, say
 from toolroll.documents import limits
 from toolroll.documents.access import Caller
@@ -19,6 +21,8 @@ SCHEMA = {
     "type": "object",
     "properties": {"id": {"type": "string"}, "tags": {"type": "array"}, "rush": {"type": "boolean"}},
 }
+FORM = "application/x-www-form-urlencoded"
+XML = '<?xml version="1.0" encoding="{}"?><city>Köln</city>'
 VALUE = "tok/9f+Very=Secret"
 
 
@@ -35,6 +39,67 @@ def test_a_post_sends_the_rest_as_json(use, shop, http_tool):
     use(http_tool(method="post", parameters=SCHEMA), {"id": "7", "rush": False})
     [sent] = shop.received
     assert (sent.method, sent.target, sent.json()) == ("POST", "/orders/7", {"rush": False})
+
+
+@pytest.mark.parametrize(
+    ("label", "charset"), [(FORM, "utf-8"), (f"{FORM.upper()}; charset=ISO-8859-1", "latin-1")]
+)
+def test_a_form_content_type_sends_a_form(use, shop, http_tool, label, charset):
+    entry = http_tool(method="POST", parameters=SCHEMA, headers={"content-type": label})
+    use(entry, {"id": "7", "tags": ["a&b=c", "Köln"], "rush": True})
+    [sent] = shop.received
+    assert sent.headers["content-type"] == label
+    assert parse_qs(sent.body.decode(), encoding=charset) == {"tags": ["a&b=c", "Köln"], "rush": ["true"]}
+
+
+def test_a_multipart_content_type_sends_parts_with_their_boundary(use, shop, http_tool):
+    entry = http_tool(method="PUT", parameters=SCHEMA, headers={"Content-Type": "multipart/form-data"})
+    use(entry, {"id": "7", "tags": [{"a": 1}], "rush": False})
+    assert form_of(shop.received[0]) == {"tags": '{"a": 1}', "rush": "false"}
+
+
+def test_json_keeps_a_vendors_label(use, shop, http_tool):
+    label = "application/vnd.api+json"
+    use(
+        http_tool(method="POST", parameters=SCHEMA, headers={"Content-Type": label}),
+        {"id": "7", "tags": ["é"]},
+    )
+    assert [(sent.headers["content-type"], sent.json()) for sent in shop.received] == [
+        (label, {"tags": ["é"]})
+    ]
+
+
+@pytest.mark.parametrize(
+    "label", ["application/xml", "xml", f"{FORM}; charset=latin-1", f"{FORM}; charset=none"]
+)
+def test_a_body_that_cannot_be_what_its_label_says_is_not_sent(use, shop, http_tool, label):
+    entry = http_tool(method="POST", parameters=SCHEMA, headers={"Content-Type": label})
+    assert "Nothing was sent" in use(entry, {"id": "7", "tags": ["東京"]})
+    assert shop.received == []
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "label"),
+    [
+        (XML.format("ISO-8859-1"), "latin-1", "application/xml"),
+        (XML.format("UTF-16"), "utf-16", "text/xml"),
+        (XML.format("UTF-8"), "utf-8-sig", "text/xml; charset=ISO-8859-1"),
+        ("<meta charset=latin1><p>Köln, 5 €", "cp1252", "text/html"),
+        ("<meta charset=iso-8859-2><p>Łódź", "iso-8859-2", "text/html"),
+        ('{"page": "<meta charset=latin1>Köln"}', "utf-8", "application/json"),
+        ('{"city": "Köln"}', "utf-8-sig", "application/json; charset=utf-8"),
+        ("\x1b[31mKöln\x1b[0m", "utf-8", "text/plain"),
+    ],
+)
+def test_an_answer_is_read_in_the_encoding_that_it_declares(use, shop, http_tool, text, encoding, label):
+    shop.on("/orders/7", text.encode(encoding), content_type=label)
+    assert use(http_tool(), {"id": "7"}) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_a_long_answer_is_still_read_in_its_encoding_and_marked_as_cut(use, shop, http_tool, encoding):
+    shop.on("/orders/7", ("€" * 500_000).encode(encoding))
+    assert use(http_tool(), {"id": "7"}) == "€" * 10_666 + "\n[cut: longer than 32,000 bytes]"
 
 
 def test_an_argument_stays_inside_its_slot(use, shop, http_tool):

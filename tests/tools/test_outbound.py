@@ -60,22 +60,6 @@ def test_a_redirect_to_an_address_that_is_not_allowed_is_refused_at_that_hop(use
     assert [request.path for request in shop.received] == ["/orders/7"]
 
 
-@pytest.mark.parametrize("auth", ["bearer", "header:X-Key", "query:key"])
-@pytest.mark.parametrize("keeps_query", [False, True])
-def test_no_secret_follows_a_redirect(api, use, shop, http_tool, auth, keeps_query):
-    api.secret("token", "very-secret", shop.host)
-
-    def redirect(request, to):
-        to.reply(
-            status=302, location=request.target.replace("/orders/7", "/moved") if keeps_query else "/moved"
-        )
-
-    shop.on("/orders/7", redirect)
-    shop.on("/moved", "Found it")
-    assert use(http_tool(secret="token", auth=auth), {"id": "7"}) == "Found it"
-    assert ["very-secret" in str(request) for request in shop.received] == [True, False]
-
-
 @pytest.mark.parametrize(
     ("location", "told"),
     [

@@ -111,6 +111,15 @@ def test_fetch_reaches_only_the_declared_host_at_every_hop(use, plugin, shop, co
         assert other.received == []
 
 
+def test_fetch_keeps_its_headers_within_the_origin_and_reads_the_declared_encoding(use, plugin, shop):
+    xml = '<?xml version="1.0" encoding="ISO-8859-1"?><city>Köln</city>'
+    shop.on("/old", status=301, location="/new")
+    shop.on("/new", xml.encode("latin-1"), content_type="text/xml")
+    code = body(f"return fetch('{shop.url}/old', headers={{'X-Shop': 'north'}})['text']")
+    assert "Köln" in use(plugin(code, f"fetch:{shop.host}"), name="go")
+    assert [request.headers["x-shop"] for request in shop.received] == ["north"] * 2
+
+
 def test_a_permission_does_not_open_a_private_address(use, plugin, shop, configure):
     configure(TOOLROLL_ALLOW_HOSTS="")
     assert "private address" in use(plugin(body(f"return fetch('{shop.url}')"), "fetch:127.0.0.1"), name="go")

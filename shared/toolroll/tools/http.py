@@ -1,7 +1,9 @@
 """`http`: one request to one URL. The model fills in arguments, and never chooses the host."""
 
 import base64
-from urllib.parse import quote
+import json
+from email.message import Message
+from urllib.parse import quote, urlencode
 
 import httpx2
 
@@ -20,7 +22,7 @@ def build(entry: Http, context: Context) -> Function:
     def run(arguments: Json, bench: Workbench) -> str:
         if secret := secrets.unseal(context.project, sealed).strip() if sealed else None:
             bench.record.hide(secret)
-        return _describe(outbound.fetch(_request(entry, arguments | bound, secret), secret))
+        return _describe(outbound.fetch(_request(entry, arguments | bound, secret), secret), bool(secret))
 
     return Function(entry.name, entry.description, _parameters(entry), run, only_asks=entry.method == "GET")
 
@@ -70,10 +72,51 @@ def _request(entry: Http, arguments: Json, secret: str | None) -> httpx2.Request
             )
         else:
             headers[name or "Authorization"] = secret if name else f"Bearer {secret}"
-    for name, value in query.items():
-        for each in value if isinstance(value, list) else [value]:
-            url = url.copy_add_param(name, as_text(each))
-    return httpx2.Request(entry.method, url, headers=headers, json=rest if has_body else None)
+    for name, value in _fields(query):
+        url = url.copy_add_param(name, value)
+    if has_body:
+        return _with_body(entry.method, url, headers, rest)
+    return httpx2.Request(entry.method, url, headers=headers)
+
+
+def _with_body(method: str, url: httpx2.URL, headers: httpx2.Headers, values: Json) -> httpx2.Request:
+    """The body is what the tool's Content-Type says that it is, or nothing is sent."""
+    label = Message()
+    label["content-type"] = headers.setdefault("Content-Type", "application/json")
+    kind, charset = label.get_content_type(), label.get_content_charset("utf-8")
+    if kind == "multipart/form-data":
+        del headers["Content-Type"]  # httpx writes it again, with the boundary.
+        parts = [(name, (None, value.encode())) for name, value in _fields(values)]
+        (request := httpx2.Request(method, url, headers=headers, files=parts)).read()
+        return request
+    try:
+        if kind == "application/x-www-form-urlencoded":
+            content = urlencode(_fields(values), encoding=charset, errors="strict").encode()
+        elif "json" in kind:
+            text = json.dumps(values, ensure_ascii=charset != "utf-8", separators=(",", ":"))
+            content = text.encode(charset)
+        elif not values:
+            content = b""
+        else:
+            raise Failure(
+                "bad_content_type",
+                f"Nothing was sent: arguments cannot be written as {headers['Content-Type']}. The tool's "
+                "Content-Type must be JSON, application/x-www-form-urlencoded or multipart/form-data.",
+            )
+    except (LookupError, UnicodeError):
+        message = f"Nothing was sent: the arguments cannot be written in the tool's charset, {charset}."
+        raise Failure("bad_arguments", message) from None
+    return httpx2.Request(method, url, headers=headers, content=content)
+
+
+def _fields(values: Json) -> list[tuple[str, str]]:
+    """For a query or a form. A list repeats its name, and null is left out."""
+    return [
+        (name, as_text(each))
+        for name, value in values.items()
+        if value is not None
+        for each in (value if isinstance(value, list) else [value])
+    ]
 
 
 def _segment(name: str, value: object) -> str:
@@ -84,8 +127,13 @@ def _segment(name: str, value: object) -> str:
     return quote(text, safe="")
 
 
-def _describe(answer: outbound.Answer) -> str:
+def _describe(answer: outbound.Answer, has_secret: bool) -> str:
     text = f"(binary content of type {answer.content_type})" if "\0" in answer.text[:1000] else answer.text
     if not 200 <= answer.status < 300:
-        return f"Error: HTTP {answer.status}\n{text}".strip()
+        notes = [f"Error: HTTP {answer.status}"]
+        if answer.follows_a_write:
+            notes.append(outbound.AFTER_A_WRITE)
+        if answer.left_the_origin and has_secret:
+            notes.append("The server redirected to another origin, and the secret is not sent there.")
+        return "\n".join([*notes, text]).strip()
     return text if text.strip() else f"HTTP {answer.status}, with an empty body."

@@ -1,13 +1,13 @@
 """Requests that leave Toolroll for an address that a user, a model or a redirect chose."""
 
+import codecs
 import socket
 import ssl
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from urllib.parse import unquote
 
 import httpx2
 
@@ -15,8 +15,13 @@ from toolroll.documents import limits
 from toolroll.documents.deadline import Deadline
 from toolroll.documents.problems import Failure
 from toolroll.settings import settings
+from toolroll.tools import redirects
 
+AFTER_A_WRITE = (
+    "The write may have taken effect; do not repeat it. It was redirected to a page that could not be read."
+)
 _HEADERS = {"User-Agent": "Toolroll", "Accept": "*/*"}
+_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _NAT64, _GLOBAL_IPV6 = ip_network("64:ff9b::/96"), ip_network("2000::/3")
 
 
@@ -25,6 +30,8 @@ class Answer:
     status: int
     content_type: str
     text: str  # may run past the limit on output, so that the caller's cut is a visible one
+    left_the_origin: bool = False
+    follows_a_write: bool = False  # The write was carried out, and this is the page that it pointed at.
 
 
 def host_and_port(url: httpx2.URL) -> tuple[str, int]:
@@ -69,41 +76,30 @@ def fetch(
     only_hosts: Collection[str] | None = None,
     max_chars: int = limits.TOOL_OUTPUT_BYTES,
 ) -> Answer:
-    """Send a request once. A redirect is followed by a bare GET: no header, body or secret goes with it."""
-    deadline = Deadline(limits.TOOL_SECONDS)
+    """Send a request, and follow its redirects with the address checked at every hop."""
+    deadline, first, left = Deadline(limits.TOOL_SECONDS), request, False
     for _ in range(limits.REDIRECTS + 1):
         host, port = host_and_port(request.url)
-        if only_hosts is not None and not is_listed(host, port, only_hosts):
-            raise Failure("address_refused", f"Refused: the app lacks the permission fetch:{host}.")
-        with _send(request, deadline) as response:
-            if not response.has_redirect_location:
-                return _read(response, max_chars, deadline)
-            if request.method != "GET" and response.status_code in (307, 308):
-                raise Failure(
-                    "redirected", "The server redirected this write, and a write is not sent twice."
-                )
-            request = httpx2.Request("GET", _without(secret, _target(request, response)))
-    raise Failure("redirected", f"The server redirected more than {limits.REDIRECTS} times.")
+        left |= not redirects.same_origin(first.url, request.url)
+        wrote = redirects.is_write(first) and not redirects.is_write(request)
+        try:
+            if only_hosts is not None and not is_listed(host, port, only_hosts):
+                raise Failure("address_refused", f"Refused: the app lacks the permission fetch:{host}.")
+            with _send(request, deadline) as response:
+                if not response.has_redirect_location:
+                    answer = _read(response, max_chars, deadline)
+                    return replace(answer, left_the_origin=left, follows_a_write=wrote)
+                request = redirects.following(request, response, secret)
+        except Failure as failure:
+            raise Failure("redirected", f"{AFTER_A_WRITE} {failure}") if wrote else failure from None
+    message = f"The server redirected more than {limits.REDIRECTS} times."
+    raise Failure("redirected", f"{AFTER_A_WRITE} {message}" if wrote else message)
 
 
 def status_of(request: httpx2.Request, seconds: float) -> int:
     """Send a request once, follow no redirect, and read no body."""
     with _send(request, Deadline(seconds)) as response:
         return response.status_code
-
-
-def _target(request: httpx2.Request, response: httpx2.Response) -> httpx2.URL:
-    try:
-        return request.url.join(response.headers["location"])
-    except (httpx2.InvalidURL, ValueError):
-        raise Failure("redirected", "The server redirected to what is not a valid address.") from None
-
-
-def _without(secret: str | None, url: httpx2.URL) -> httpx2.URL:
-    """A redirect often repeats the query that it was asked with."""
-    for name, value in url.params.multi_items():
-        url = url.copy_remove_param(name) if secret and secret in unquote(value) + value else url
-    return url
 
 
 @contextmanager
@@ -142,13 +138,26 @@ def _send(request: httpx2.Request, deadline: Deadline) -> Iterator[httpx2.Respon
 
 
 def _read(response: httpx2.Response, max_chars: int, deadline: Deadline) -> Answer:
-    text = ""
-    for piece in response.iter_text():
+    # Well past the cut, so that a secret which straddles it is still whole when it is redacted.
+    chars, content = max_chars + 4 * limits.SECRET_CHARS, bytearray()
+    for piece in response.iter_bytes():
         deadline.check()
-        # Well past the cut, so that a secret which straddles it is still whole when it is redacted.
-        if len(text := text + piece) > max_chars + 4 * limits.SECRET_CHARS:
+        content += piece
+        if len(content) > 4 * chars:  # No encoding takes more than four bytes for a character.
             break
-    return Answer(response.status_code, response.headers.get("content-type", ""), text)
+    content_type = response.headers.get("content-type", "")
+    # As in a browser: a byte order mark, then the header's charset, then what the document declares.
+    header = [] if content.startswith(_BOMS) else [(b"content-type", content_type.encode())]
+    text = httpx2.Response(200, headers=header, content=bytes(content), default_encoding=_detect).text
+    return Answer(response.status_code, content_type, text[:chars])
+
+
+def _detect(content: bytes) -> str | None:
+    import chardet  # Only a turn that fetches something needs it.
+
+    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+    found = chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1, prefer_superset=True)
+    return found["encoding"]
 
 
 @cache
