@@ -8,6 +8,11 @@ from mcp.client.streamable_http import streamable_http_client
 
 from tests.rig.client import refused
 from tests.rig.provider import call, names_of, refuse, said_in, say
+from toolroll.documents import limits
+from toolroll.documents.access import Caller
+from toolroll.documents.collections import AGENTS
+from toolroll.records import revisions
+from toolroll.storage import records, table
 
 HELLO = [{"role": "user", "content": "Hello"}]
 
@@ -129,3 +134,17 @@ def test_consent_and_a_keys_confinement_apply_at_both_doors(api, new_project, ne
     clerk = new_key(agents=[])
     refused(clerk.post("/openai/v1/chat/completions", json=request), 403)
     refused(clerk.post(f"/mcp/{agent}"), 403)
+
+
+def test_the_doors_offer_every_one_of_over_a_thousand_agents(api, sdk, provider, agent):
+    caller, count = Caller(api.project, "owner", "owner"), limits.AGENTS_CONSIDERED + 1
+    for name in ["Same"] * (count - 2) + ["Last"]:
+        table.commit(records.save(AGENTS, revisions.draft(caller, AGENTS, AGENTS.fields(name=name))))
+    provider.always = lambda _: say("Hi")
+    assert len({model.id for model in sdk.models.list()}) == count
+    for model in ("last", "Order desk", agent):
+        assert sdk.chat.completions.create(model=model, messages=HELLO).choices[0].message.content == "Hi"
+    with pytest.raises(openai.NotFoundError):
+        sdk.chat.completions.create(model="Nobody", messages=HELLO)
+    tools, result = over_mcp(api, "/mcp", "ask_Last")
+    assert (len({tool.name for tool in tools}), result.content[0].text) == (count, "Hi")

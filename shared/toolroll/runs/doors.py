@@ -1,6 +1,6 @@
 """Runs for other protocols. Each is an ordinary run of one agent, on its own model, in a new chat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pydantic import ValidationError
@@ -13,12 +13,16 @@ from toolroll.documents.problems import Problem, invalid
 from toolroll.documents.runs import RunRequest
 from toolroll.records import revisions, rights
 from toolroll.runs import turn
-from toolroll.runs.cast import Cast, every_agent
+from toolroll.runs.cast import Cast
+from toolroll.runs.rules import is_welcome
 from toolroll.storage import records
 
 
-def offered(caller: Caller) -> list[Agent]:
-    return [held.record for held in every_agent(caller).values() if held.record]
+def offered(caller: Caller) -> Iterator[Agent]:
+    """All of them, however many: the limit on `agent_mode` is the router's, and no door has a router."""
+    for held in records.every(AGENTS, caller.project):
+        if held.record and caller.may_use(held.record.id) and is_welcome(held.pointer):
+            yield held.record
 
 
 def find(caller: Caller, id_or_name: str, field: str) -> Agent:

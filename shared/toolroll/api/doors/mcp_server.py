@@ -1,5 +1,6 @@
 """One stateless MCP exchange, spoken by the official SDK."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from fastapi import Response
@@ -11,8 +12,9 @@ from starlette.types import Receive, Scope, Send
 
 from toolroll.api.feed import Feed
 from toolroll.documents.access import Caller
+from toolroll.documents.base import unique_name
 from toolroll.documents.collections import Agent
-from toolroll.documents.problems import Problem
+from toolroll.documents.problems import Problem, did_you_mean
 from toolroll.runs import doors, triage
 from toolroll.tools.kinds import object_of
 
@@ -22,10 +24,12 @@ _ARGUMENTS = object_of(
 
 
 class Exchange(Response):
-    def __init__(self, caller: Caller, agents: list[Agent], *, chosen: bool) -> None:
+    def __init__(self, caller: Caller, agents: Iterable[Agent], *, chosen: bool) -> None:
         super().__init__()
         self._caller, self._chosen = caller, chosen
-        self._agents = dict(zip(triage.function_names("ask_", agents), agents, strict=True))
+        self._agents: dict[str, Agent] = {}
+        for agent in agents:  # One at a time, to look names up in a dictionary: there may be thousands.
+            self._agents[unique_name(triage.function_names("ask_", [agent])[0], self._agents)] = agent
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         server = Server("Toolroll", on_list_tools=self._list, on_call_tool=self._call)
@@ -48,8 +52,11 @@ class Exchange(Response):
 
     async def _call(self, _: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
         agent, question, feed = self._agents.get(call.name), (call.arguments or {}).get("input"), Feed()
-        if not agent or not isinstance(question, str):
-            return _result(f"Call one of {', '.join(self._agents)}, with a text `input`.", failed=True)
+        if not agent:
+            nearest = did_you_mean(call.name[:100], list(self._agents))
+            return _result(f"There is no such tool. List the tools for their names.{nearest}", failed=True)
+        if not isinstance(question, str):
+            return _result("Give the request as a text `input`.", failed=True)
         try:
             await run_in_threadpool(
                 doors.start, self._caller, agent, question, feed.emit, chosen=self._chosen
