@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from tests.rig.client import Api, ok
+from tests.rig.client import Api, ok, refused
 from tests.rig.provider import say
 from toolroll.api.openapi import document
 
@@ -125,3 +125,17 @@ def test_a_route_reveals_and_changes_nothing_that_it_should_not(
         else:
             assert (member.status_code, CANARY in member.text) in [(403, False), (404, False)]
     assert stored(stack, project) == before
+
+
+def test_every_v1_route_that_takes_a_key_refuses_a_query_parameter_that_it_does_not_know(api):
+    for method, path, operation in OPERATIONS.values():
+        if path.startswith("/v1/") and operation.get("security"):
+            refused(api.request(method, re.sub(r"\{\w+\}", "x", path), params={"colour": ""}), 422, "colour")
+
+
+def test_a_misspelt_or_repeated_filter_is_refused_and_others_parameters_pass_where_they_are_usual(api):
+    assert "'agent'" in refused(api.get("/v1/runs?Agents=x"), 422, "Agents")["remedy"]
+    refused(api.get("/v1/runs?agent=a&agent=b"), 422, "agent")
+    ok(api.get("/v1/usage?from=2026-01-01&group_by=day&limit=1"))
+    for path in ("/health", "/widget.js", "/console", "/v1/models", "/openai/v1/models"):
+        assert api.get(f"{path}?utm_source=mail").status_code == 200

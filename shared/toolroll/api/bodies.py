@@ -8,7 +8,7 @@ from fastapi import Request, Response
 from fastapi.routing import APIRoute
 from pydantic_core import from_json
 
-from toolroll.api import problems
+from toolroll.api import problems, queries
 from toolroll.documents import limits
 from toolroll.documents.problems import Problem
 
@@ -38,6 +38,7 @@ class StrictRoute(APIRoute):
 
         async def handle(request: Request) -> Response:
             try:
+                queries.require_known(self, request)
                 if self.body_field:
                     raw = await read_capped(request, limits.BODY_BYTES)
                     request = _Parsed(request, raw, _parse(raw, request.headers.get("content-type", "")))
