@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from toolroll.api import problems
 from toolroll.api.bodies import StrictRoute
+from toolroll.api.web_adapter import AlwaysABody
 
 # FastAPI gives each body an alias and hides this warning, but only while it builds a route. Documents are
 # built later, on first use.
@@ -26,6 +27,13 @@ def new_router(tag: str | None = None, route_class: type[StrictRoute] = StrictRo
 
 
 def application(*routers: APIRouter) -> FastAPI:
+    """For a function that streams through Lambda Web Adapter."""
+    app = _application(*routers)
+    app.add_middleware(AlwaysABody)
+    return app
+
+
+def _application(*routers: APIRouter) -> FastAPI:
     return FastAPI(
         routes=[route for router in routers for route in router.routes],  # Included, each is built twice.
         title="Toolroll",
@@ -39,4 +47,4 @@ def application(*routers: APIRouter) -> FastAPI:
 
 
 def lambda_handler(*routers: APIRouter) -> Callable[[Any, Any], dict[str, Any]]:
-    return Mangum(application(*routers), lifespan="off", text_mime_types=["json", "yaml", "text/"])
+    return Mangum(_application(*routers), lifespan="off", text_mime_types=["json", "yaml", "text/"])

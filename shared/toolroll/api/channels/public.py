@@ -51,9 +51,10 @@ class _PublicRoute(StrictRoute):
 def public_router(channel: str) -> APIRouter:
     router = new_router("channels", _PublicRoute)
 
-    @router.options(f"/v1/channels/{channel}/{{plan}}", name=f"preflight_{channel}", status_code=204)
-    async def _(plan: PathId) -> None:
+    @router.options(f"/v1/channels/{channel}/{{plan}}", name=f"preflight_{channel}", response_class=Response)
+    async def _(plan: PathId) -> Response:
         """For browsers."""
+        return Response()
 
     return router
 
