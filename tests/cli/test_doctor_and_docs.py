@@ -2,12 +2,14 @@ import json
 import re
 import shlex
 import shutil
+import sqlite3
 
 import pytest
 
-from tests.rig.provider import held, refuse, say
+from tests.rig.provider import call, held, refuse, say
 from toolroll.cli.client import Client
 from toolroll.local.template import ROOT
+from toolroll.tools import index
 
 
 @pytest.fixture
@@ -16,6 +18,7 @@ def unhurried(provider, monkeypatch):
 
     def start():
         provider.will(first := held(say("One two")), second := held(say("One two")))
+        provider.will(call("file_search", {"query": "code word"}), say("Marmalade."))
         waiting, get = {}, Client.get
 
         def get_then_resume(client, path, **query):
@@ -42,6 +45,17 @@ def test_a_sound_stack_passes_and_is_left_as_it_was(toolroll, api, stack, unhurr
     result = toolroll("doctor", stack.url, "--json")
     assert (failed_checks(result), left_in(api)) == ([], [])
     assert "paid" in result.stderr
+    assert "found its passage" in result.stdout
+
+
+@pytest.mark.parametrize("broken", ["put_file", "search"])
+def test_a_sqlite_that_cannot_search_is_noticed(toolroll, api, unhurried, monkeypatch, broken):
+    def without_fts5(*_):
+        raise sqlite3.OperationalError("no such module: fts5")
+
+    unhurried()
+    monkeypatch.setattr(index, broken, without_fts5)
+    assert (failed_checks(toolroll("doctor", "--json", exits=4)), left_in(api)) == (["search"], [])
 
 
 def test_a_buffered_stream_is_noticed(toolroll, provider, monkeypatch):
@@ -52,7 +66,7 @@ def test_a_buffered_stream_is_noticed(toolroll, provider, monkeypatch):
 
 def test_the_other_checks_and_the_clean_up_follow_a_failure(toolroll, api, provider):
     provider.always = lambda _: refuse(429, "insufficient_quota")
-    assert failed_checks(toolroll("doctor", "--json", exits=4)) == ["streaming", "hang_up"]
+    assert failed_checks(toolroll("doctor", "--json", exits=4)) == ["streaming", "hang_up", "search"]
     assert left_in(api) == []
 
 

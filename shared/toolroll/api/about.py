@@ -6,7 +6,7 @@ from typing import Any
 from toolroll.api.app import new_router
 from toolroll.documents.base import Document, Money, now
 from toolroll.documents.catalog import Kind, catalog
-from toolroll.documents.collections import AgentFields
+from toolroll.documents.collections import AgentFields, AppFields
 from toolroll.documents.paging import Page
 
 router = new_router("about")
@@ -49,8 +49,26 @@ def list_models() -> Page[ModelListing]:
 
 @router.get("/schemas/agent.json")
 def get_agent_schema() -> dict[str, Any]:
-    """For editors."""
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | AgentFields.model_json_schema()
+    """For editors. It describes a file for `toolroll apply`, in which a path can stand for an id."""
+    schema = AgentFields.model_json_schema()
+    path = {"type": "string", "minLength": 1, "description": "An id, or a path relative to this file."}
+    app = AppFields.model_json_schema()
+    inline = {
+        "type": "object",
+        "properties": app["properties"] | {"path": {"type": "string", "minLength": 1}},
+        "additionalProperties": False,
+        "oneOf": [{"required": ["path"]}, {"required": ["code"]}],
+    }
+    for entry in schema["$defs"].values():
+        fields = entry.get("properties", {})
+        if "app" in fields:
+            fields["app"] = {"anyOf": [path, inline]}
+        if "file" in fields:
+            fields["file"] = path
+        if files := fields.get("files"):
+            files.get("anyOf", [files])[0]["items"] = path
+    schema["$defs"] |= app.get("$defs", {})
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema"} | schema
 
 
 @router.get("/openapi.json")

@@ -11,7 +11,15 @@ from toolroll.cli.exits import Exit, Stop
 from toolroll.cli.terminal import json_option, note, one_line, say, say_json
 
 _FIRST = (checks.health, checks.key)  # Without these, every other check would fail for the same reason.
-_THEN = (checks.provider, checks.streaming, checks.hang_up, checks.files, checks.creation, checks.sandbox)
+_THEN = (
+    checks.provider,
+    checks.streaming,
+    checks.hang_up,
+    checks.files,
+    checks.creation,
+    checks.search,
+    checks.sandbox,
+)
 
 
 @click.command()
@@ -23,7 +31,7 @@ def doctor(client: Client, as_json: bool) -> None:
 
     It makes a few small paid model calls, and deletes what it creates.
     """
-    note("This makes a few small paid model calls: two short turns, a description and an avatar.")
+    note("This makes a few small paid model calls: three short turns, a description and two avatars.")
     results: list[Json] = []
     litter: list[str] = []
 
