@@ -1,6 +1,6 @@
 import json
 
-from tests.rig.provider import call, names_of, refuse, said_in, say
+from tests.rig.provider import Step, call, message, names_of, refuse, said_in, say
 from toolroll.documents import limits
 
 
@@ -78,3 +78,12 @@ def test_a_history_too_long_for_a_small_model_is_shortened_and_the_chat_goes_on(
     chat = api.create("chats")["id"]
     assert [api.run(str(number), chat=chat)["status"] for number in range(5)] == ["completed"] * 5
     assert said_in(provider.requests[-1]) == [("user", "3"), ("assistant", "Hi"), ("user", "4")]
+
+
+def test_commentary_keeps_its_phase_in_later_turns(api, provider):
+    provider.will(Step([message("Let me look.") | {"phase": "commentary"}, message("Shipped.")]), say("Yes."))
+    api.run("Sure?", chat=api.run("Where?")["chat"])
+    assert [(item["content"], item.get("phase")) for item in provider.requests[1]["input"][1:3]] == [
+        ("Let me look.", "commentary"),
+        ("Shipped.", "final_answer"),
+    ]

@@ -17,6 +17,7 @@ from toolroll.documents.plans import Plan
 from toolroll.documents.problems import Failure, Problem
 from toolroll.documents.runs import Run, RunError
 from toolroll.documents.tools import ESCALATE
+from toolroll.provider.errors import TRANSIENT_CODES
 from toolroll.records.desk import ChatGone, Desk, at_desk, caller_for, question_of
 from toolroll.runs.cast import cast_for_plan
 from toolroll.runs.execution import Execution
@@ -29,13 +30,7 @@ RETRY_SECONDS = (1, 10)  # after a run that failed in a way that may pass
 _ATTEMPTS = 3
 _LONGEST_BURST_SECONDS = 15
 _BUDGET_WAIT_SECONDS = 30  # Then it goes back to the queue, where waiting is free.
-_PASSING = {
-    "provider_unavailable",
-    "provider_rate_limited",
-    "provider_interrupted",
-    "storage_busy",
-    "budget_busy",
-}
+_PASSING = {*TRANSIENT_CODES, "storage_busy", "budget_busy"}
 _REASONS: dict[str, Unanswered] = {"over_budget": "monthly_budget", "over_daily_budget": "daily_budget"}
 _TAKEN_OVER = RunError(code="cancelled", message="A person took over, or the plan was switched off.")
 

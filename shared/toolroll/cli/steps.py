@@ -40,5 +40,5 @@ def reread(client: Client, id: str, replaced: list[str]) -> Json:
 
 
 def reading_errors(agent: Json) -> list[str]:
-    of_files = [f"{each['name']}: {each['error']}" for each in agent["readings"] if each["error"]]
-    return of_files or [s["error"] for s in agent["steps"] if s["name"] == "reading_files" and s["error"]]
+    failed = [step["error"] for step in agent["steps"] if step["name"] == "reading_files" and step["error"]]
+    return [line for error in failed for line in error.splitlines()]

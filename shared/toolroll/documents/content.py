@@ -10,9 +10,14 @@ from toolroll.documents.problems import Failure
 def as_text(content: bytes) -> str:
     import chardet  # A turn needs it only if a plugin reads a file.
 
-    # Every byte is examined, because the first accent may be on the last line.
+    # Lines of plain ASCII say nothing of the code page, and would drown out the few that do.
+    # UTF-16 has zero bytes, and cannot be split into lines before it is decoded.
+    telling = b"" if 0 in content else b"\n".join(line for line in content.splitlines() if not line.isascii())
     encoding = chardet.detect(
-        content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1, prefer_superset=True
+        telling or content,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(content) + 1,
+        prefer_superset=True,
     )["encoding"]
     if encoding is None:
         raise Failure("unreadable_file", "This file is not text. Save it as UTF-8 text and upload it again.")

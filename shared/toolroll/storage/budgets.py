@@ -160,7 +160,7 @@ def _choose(payer: Payer, books: _Books, amount: Decimal, attempt: int) -> Allow
 
 
 def _is_outgrown(other: Allowance, payer: Payer, budgets: Budgets, books: _Books, amount: Decimal) -> bool:
-    """Whether a top-up would pass a lower budget that `other` still counts on, such as auto-replies' share."""
+    """Whether a top-up would pass a lower budget that `other` counts on, such as auto-replies' share."""
     if not other.taken_under or other.payer.month != payer.month:
         return False
     if other.payer == payer:

@@ -27,7 +27,7 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Context:
-    """What a turn knows that its tools may need, read beforehand so that compiling does no I/O."""
+    """What a turn knows that its tools may need, read beforehand in one round trip."""
 
     project: str
     user: str
