@@ -12,7 +12,7 @@ from toolroll.storage import parameters
 def cold(stack, configure):
     """As after a cold start on AWS: keys come from the parameter store."""
     parameters.set_once("openai-api-key", KEY)
-    return lambda: configure(OPENAI_API_KEY="")
+    return lambda: parameters._recent.clear() or configure(OPENAI_API_KEY="")
 
 
 @pytest.mark.parametrize("door", ["run", "openai", "chat", "widget", "phone"])
