@@ -11,9 +11,9 @@ from itertools import accumulate
 from pathlib import Path
 
 from tests.rig.papers import drawn_table, pdf, pdf_of
-from toolroll.creation.passages.extract import extract
-from toolroll.documents import limits
-from toolroll.tools.index import keep_only, put_file, search
+from toolroll.domain import limits
+from toolroll.formats.documents.extract import extract
+from toolroll.search.index import keep_only, put_file, search
 
 PAGES = 2_000
 PAGE_WORDS = 500

@@ -10,8 +10,8 @@ from typing import Any
 
 from benchmarks import rig
 from tests.rig.client import Api
-from toolroll.documents.access import Caller, ProjectInput
-from toolroll.documents.collections import AGENTS, AgentFields
+from toolroll.domain.access import Caller, ProjectInput
+from toolroll.domain.collections import AGENTS, AgentFields
 from toolroll.records import access, revisions
 from toolroll.storage import table
 

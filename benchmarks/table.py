@@ -15,8 +15,8 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
-from toolroll.creation.tables.load import load_table
-from toolroll.tools.sql import query
+from toolroll.formats.tables.load import load_table
+from toolroll.tools.tables.sql import query
 
 ROWS = 100_000
 QUERIES = {

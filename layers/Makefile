@@ -31,7 +31,7 @@ build-CoreLayer:
 	cp -R "$(ROOT)/shared/toolroll" "$(TARGET)"
 	rm -rf "$(TARGET)/toolroll/local" "$(TARGET)/toolroll/cli"
 	find "$(TARGET)/toolroll" -name __pycache__ -prune -exec rm -r {} +
-	$(if $(TOOLROLL_CATALOG),cp "$(TOOLROLL_CATALOG)" "$(TARGET)/toolroll/documents/catalog.toml")
+	$(if $(TOOLROLL_CATALOG),cp "$(TOOLROLL_CATALOG)" "$(TARGET)/toolroll/domain/catalog.toml")
 	$(precompile)
 
 # Every function has the core layer, and Lambda counts a second copy of a package against its 250 MB.

@@ -12,12 +12,12 @@ from tests.rig.customers import Customers
 from tests.rig.dev_server import clean_environment
 from tests.rig.loopback import Shop
 from tests.rig.roles import Watch
-from toolroll.documents.catalog import catalog
+from toolroll.domain.catalog import catalog
 from toolroll.local.stack import Stack
-from toolroll.provider import sdk
-from toolroll.provider.client import client
+from toolroll.providers import sdk
+from toolroll.providers.client import client
 from toolroll.settings import settings
-from toolroll.storage import parameters, preparation
+from toolroll.storage import creation, parameters
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -96,7 +96,7 @@ def connect(stack, aws, provider):
         yield connect
         # Background steps must not run on into the next test.
         eventually(lambda: stack.drivers.queue.is_empty)
-        eventually(lambda: not any(preparation.open_jobs(api.project) for api in opened if api.project))
+        eventually(lambda: not any(creation.open_jobs(api.project) for api in opened if api.project))
 
 
 @pytest.fixture

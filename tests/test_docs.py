@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests.rig.provider import say
-from toolroll.documents import limits
+from toolroll.domain import limits
 from toolroll.local.template import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

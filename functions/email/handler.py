@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from toolroll.channels import bounces, email
+from toolroll.channels import email
+from toolroll.helpdesk import bounces
 
 
 def handler(event: dict[str, Any], _context: object) -> None:

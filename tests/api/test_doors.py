@@ -8,9 +8,9 @@ from mcp.client.streamable_http import streamable_http_client
 
 from tests.rig.client import refused
 from tests.rig.provider import call, names_of, refuse, said_in, say
-from toolroll.documents import limits
-from toolroll.documents.access import Caller
-from toolroll.documents.collections import AGENTS
+from toolroll.domain import limits
+from toolroll.domain.access import Caller
+from toolroll.domain.collections import AGENTS
 from toolroll.records import revisions
 from toolroll.storage import records, table
 

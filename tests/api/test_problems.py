@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.rig.client import ok, refused
-from toolroll.documents import limits
+from toolroll.domain import limits
 from toolroll.records import verbs
 
 JSON = {"Content-Type": "application/json"}

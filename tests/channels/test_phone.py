@@ -5,7 +5,7 @@ import pytest
 from tests.rig.client import ok
 from tests.rig.dev_server import TOOLROLL, DevServer
 from tests.rig.provider import call, held, said_in, say
-from toolroll.documents import limits
+from toolroll.domain import limits
 
 QUEUE = "arn:aws:connect:us-east-1:123456789012:instance/i/queue/q"
 

@@ -11,7 +11,7 @@ from tests.rig.client import ok, refused
 from tests.rig.customers import SITE
 from tests.rig.provider import call, said_in, say
 from toolroll.channels import widget
-from toolroll.documents import limits
+from toolroll.domain import limits
 
 
 def replies(customers, plan, visitor, **params):

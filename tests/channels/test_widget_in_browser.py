@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.rig.browser import chromium
 from tests.rig.client import ok
 from tests.rig.provider import held, say
-from toolroll.documents import limits
+from toolroll.domain import limits
 
 GREETING = "Hello! How can we help?"
 CHANNEL = re.compile("/v1/channels/widget/")

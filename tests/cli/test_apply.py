@@ -113,8 +113,8 @@ def test_a_fault_is_shown_at_its_line_and_leaves_nothing(toolroll, write, api, t
 
 def test_refused_code_is_shown_at_its_own_line(toolroll, write):
     write("maths.py", CODE + "import socket\n")
-    desk = write("desk.yaml", "name: Desk\ntools: [{type: plugin, app: maths.py}]")
-    assert "maths.py:4:" in toolroll("apply", desk, exits=1).stderr
+    conversation = write("desk.yaml", "name: Desk\ntools: [{type: plugin, app: maths.py}]")
+    assert "maths.py:4:" in toolroll("apply", conversation, exits=1).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

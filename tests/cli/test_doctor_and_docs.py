@@ -9,7 +9,7 @@ import pytest
 from tests.rig.provider import call, held, refuse, say
 from toolroll.cli.client import Client
 from toolroll.local.template import ROOT
-from toolroll.tools import index
+from toolroll.search import index
 
 
 @pytest.fixture

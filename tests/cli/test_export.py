@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 from toolroll.cli import export_folder
-from toolroll.documents import yaml_text
+from toolroll.formats import yaml_text
 
 CODE = "def one():\r\n    return 1\r\n"
 

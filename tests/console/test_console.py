@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.rig.client import eventually, ok
 from tests.rig.provider import call, held, refuse, say
-from toolroll.documents.tools import ToolEntry
+from toolroll.domain.tools import ToolEntry
 
 SITE = "https://shop.example"
 MARKUP = '<img src=x onerror="reportError(1)"><b>bold</b>'

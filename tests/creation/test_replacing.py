@@ -9,14 +9,14 @@ from tests.rig.client import ok
 from tests.rig.first_release import as_first_stored
 from tests.rig.provider import call, say
 from toolroll.creation import reading
-from toolroll.documents.problems import Failure
+from toolroll.domain.problems import Failure
 from toolroll.records.file_versions import UNTRIED_KEPT
 from toolroll.storage import bucket
 
 BROKEN = b"PK\x03\x04 and no more"
 
 
-class Desk:
+class ConversationTransaction:
     """An agent with one file, as a table or as a document."""
 
     def __init__(self, api, provider, use):
@@ -64,71 +64,73 @@ class Desk:
 
 
 @pytest.fixture(params=["table", "file_search"])
-def desk(request, api, provider):
-    return Desk(api, provider, request.param)
+def conversation(request, api, provider):
+    return ConversationTransaction(api, provider, request.param)
 
 
 @pytest.mark.parametrize("stored_earlier", [False, True])
-def test_the_good_content_outlasts_bad_replacements_and_the_removal_of_its_tool(api, desk, stored_earlier):
+def test_the_good_content_outlasts_bad_replacements_and_the_removal_of_its_tool(
+    api, conversation, stored_earlier
+):
     if stored_earlier:
-        as_first_stored(api.project, desk.id)
-    steps = [desk.break_it() for _ in range(3)]
-    desk.remove_tool()
-    for step in (*steps, desk.restore()):
+        as_first_stored(api.project, conversation.id)
+    steps = [conversation.break_it() for _ in range(3)]
+    conversation.remove_tool()
+    for step in (*steps, conversation.restore()):
         assert (step["status"], step["error"][:7], "good." in step["error"]) == ("failed", "broken.", False)
-    [read] = api.ready(desk.id)["readings"]
+    [read] = api.ready(conversation.id)["readings"]
     assert (read["name"][:5], read["error"][:7]) == ("good.", "broken.")
-    assert ("17" in desk.answer(), desk.kept()) == (True, 2)
+    assert ("17" in conversation.answer(), conversation.kept()) == (True, 2)
 
-    assert desk.replace(*desk.good(58))["status"] == "done"
-    assert ("58" in desk.answer(), desk.kept()) == (True, 1)
+    assert conversation.replace(*conversation.good(58))["status"] == "done"
+    assert ("58" in conversation.answer(), conversation.kept()) == (True, 1)
 
 
 @pytest.mark.parametrize("stored_earlier", [False, True])
-def test_a_file_that_is_broken_while_its_tool_is_away_comes_back_good(api, desk, stored_earlier):
+def test_a_file_that_is_broken_while_its_tool_is_away_comes_back_good(api, conversation, stored_earlier):
     if stored_earlier:
-        as_first_stored(api.project, desk.id)
-    desk.remove_tool()
+        as_first_stored(api.project, conversation.id)
+    conversation.remove_tool()
     for _ in range(UNTRIED_KEPT + 3):
-        desk.break_it()
-    assert desk.kept() == UNTRIED_KEPT + 2
-    assert desk.restore()["error"].startswith("broken.")
-    assert ("17" in desk.answer(), desk.kept()) == (True, 2)
+        conversation.break_it()
+    assert conversation.kept() == UNTRIED_KEPT + 2
+    assert conversation.restore()["error"].startswith("broken.")
+    assert ("17" in conversation.answer(), conversation.kept()) == (True, 2)
 
 
-def test_the_newest_good_content_is_used_even_if_nobody_had_read_it(desk):
-    desk.remove_tool()
-    desk.replace(*desk.good(58))
-    desk.break_it()
-    desk.restore()
-    assert ("58" in desk.answer(), desk.kept()) == (True, 2)
+def test_the_newest_good_content_is_used_even_if_nobody_had_read_it(conversation):
+    conversation.remove_tool()
+    conversation.replace(*conversation.good(58))
+    conversation.break_it()
+    conversation.restore()
+    assert ("58" in conversation.answer(), conversation.kept()) == (True, 2)
 
 
-def test_what_was_kept_goes_with_the_file(api, desk):
-    desk.break_it()
-    desk.remove_tool()
-    ok(api.delete(f"/v1/files/{desk.file}"))
-    assert desk.kept() == 0
+def test_what_was_kept_goes_with_the_file(api, conversation):
+    conversation.break_it()
+    conversation.remove_tool()
+    ok(api.delete(f"/v1/files/{conversation.file}"))
+    assert conversation.kept() == 0
 
 
 def test_a_reader_that_crashes_on_a_file_leaves_the_good_content_too(api, provider, monkeypatch):
-    desk, load = Desk(api, provider, "table"), reading.load_table
+    conversation, load = ConversationTransaction(api, provider, "table"), reading.load_table
     monkeypatch.setattr(
         reading, "load_table", lambda data, *rest: 1 / 0 if b"58" in data else load(data, *rest)
     )
-    desk.remove_tool()
-    desk.replace(*desk.good(58))
-    assert "could not be read" in desk.restore()["error"]
-    assert "17" in desk.answer()
+    conversation.remove_tool()
+    conversation.replace(*conversation.good(58))
+    assert "could not be read" in conversation.restore()["error"]
+    assert "17" in conversation.answer()
 
 
 @pytest.mark.parametrize("content", ["item,units\n", "<html><body>502 Bad Gateway</body></html>"])
 def test_a_bare_header_or_an_error_page_does_not_replace_a_sheet(api, provider, content):
-    desk = Desk(api, provider, "table")
-    step = desk.replace("export.csv", content)
+    conversation = ConversationTransaction(api, provider, "table")
+    step = conversation.replace("export.csv", content)
     assert (step["status"], step["error"].startswith("export.csv: ")) == ("failed", True)
     assert step["error"].endswith("What was read before stays in use.")
-    assert "17" in desk.answer()
+    assert "17" in conversation.answer()
 
 
 def workbook(*sheets):
@@ -154,27 +156,27 @@ def test_a_workbook_is_kept_while_any_tool_needs_a_sheet_that_the_new_one_lacks(
     assert len(bucket.keys_in(f"files/{api.project}/{file}")) == 1
 
 
-def test_a_retry_reads_again_only_what_an_earlier_reader_read(api, desk):
+def test_a_retry_reads_again_only_what_an_earlier_reader_read(api, conversation):
     def stored():
-        return api.ready(desk.id)["readings"][0]["stored_as"]
+        return api.ready(conversation.id)["readings"][0]["stored_as"]
 
     first = stored()
-    assert (desk.retry()["status"], stored()) == ("done", first)
-    as_first_stored(api.project, desk.id)
-    assert (desk.retry()["status"], stored() != first, bucket.exists(first)) == ("done", True, False)
-    assert "17" in desk.answer()
+    assert (conversation.retry()["status"], stored()) == ("done", first)
+    as_first_stored(api.project, conversation.id)
+    assert (conversation.retry()["status"], stored() != first, bucket.exists(first)) == ("done", True, False)
+    assert "17" in conversation.answer()
 
 
-def test_an_old_reading_stays_in_use_if_todays_reader_refuses_the_file(api, desk, monkeypatch):
+def test_an_old_reading_stays_in_use_if_todays_reader_refuses_the_file(api, conversation, monkeypatch):
     def refuse(*_):
         raise Failure("unreadable_file", "Line 3 starts another table.")
 
-    as_first_stored(api.project, desk.id)
+    as_first_stored(api.project, conversation.id)
     with monkeypatch.context() as patch:
         patch.setattr(reading, "load_table", refuse), patch.setattr(reading, "extract", refuse)
-        assert "Line 3" in desk.retry()["error"]
-    assert "17" in desk.answer()
-    assert desk.retry()["status"] == "done"
+        assert "Line 3" in conversation.retry()["error"]
+    assert "17" in conversation.answer()
+    assert conversation.retry()["status"] == "done"
 
 
 def test_a_file_says_that_an_upload_was_discarded(api, stack):

@@ -9,11 +9,11 @@ from tests.rig.dev_server import DevServer
 from tests.rig.media import PICTURE
 from tests.rig.provider import GENERATED, held, refuse, say
 from toolroll.creation import steps
-from toolroll.documents import limits
-from toolroll.documents.preparation import STEP_NAMES
+from toolroll.domain import limits
+from toolroll.domain.creation import STEP_NAMES
 from toolroll.local import template
 from toolroll.local.engines import Reply
-from toolroll.storage import preparation
+from toolroll.storage import creation
 
 
 def statuses(agent):
@@ -164,7 +164,7 @@ def test_an_execution_that_cannot_start_leaves_a_ready_agent(api, aws):
 def test_an_execution_that_is_never_heard_of_leaves_a_ready_agent(api, unstarted, monkeypatch):
     monkeypatch.setattr(limits, "CREATION_MINUTES", -1)
     agent = api.agent()
-    assert {step["error"] for step in api.ready(agent)["steps"]} == {preparation.DIED}
+    assert {step["error"] for step in api.ready(agent)["steps"]} == {creation.DIED}
     ok(api.delete(f"/v1/agents/{agent}"))
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from tests.rig.client import ok
 from tests.rig.provider import say
-from toolroll.documents.preparation import Job
+from toolroll.domain.creation import Job
 from toolroll.local import template
-from toolroll.storage import bucket, preparation
+from toolroll.storage import bucket, creation
 
 STATUS = {"create": 201, "access": 201, "files": 201, "plans": 201, "chat": 202, "form": 202, "delete": 204}
 STATUS["removal"] = 204
@@ -36,7 +36,7 @@ def test_the_sample_upload_event_makes_a_file_ready(api, stack):
 
 def test_the_sample_task_runs_its_step(api, stack):
     event = sample("creation", PROJECT_ID=api.project, AGENT_ID=(agent := api.agent()))
-    preparation.ask(Job(**event["job"]), ["configuring"])
+    creation.ask(Job(**event["job"]), ["configuring"])
     assert api.read(f"agents/{agent}")["status"] == "preparing"
     stack.lambdas.invoke(FOLDERS["creation"], event).result()
     assert api.read(f"agents/{agent}")["steps"][0]["status"] == "done"

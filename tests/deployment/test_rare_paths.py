@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.channels.test_pipeline import ask
+from tests.helpdesk.test_pipeline import ask
 from tests.rig.client import ok, refused
 from tests.rig.provider import KEY, call, say
 from toolroll.storage import parameters

@@ -7,7 +7,7 @@ import pytest
 from tests.rig.client import eventually, ok, refused
 from tests.rig.dev_server import TOOLROLL
 from tests.rig.provider import call, held, said_in, say
-from toolroll.documents.base import new_id
+from toolroll.domain.base import new_id
 from toolroll.records import access, erasure
 from toolroll.storage import table
 

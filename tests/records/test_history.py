@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tests.records.test_verbs import FIELDS, every_collection
 from tests.rig.client import ok, refused
-from toolroll.documents import yaml_text
+from toolroll.formats import yaml_text
 from toolroll.local.engines import Reply
 from toolroll.storage import table
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.rig.client import ok, refused
-from toolroll.documents.problems import Failure
+from toolroll.domain.problems import Failure
 from toolroll.storage import parameters, secrets
 
 VALUE = "tok/9f+Very Secret"

@@ -4,7 +4,7 @@ import pytest
 
 from tests.rig.client import ok, refused
 from tests.rig.provider import say
-from toolroll.documents import limits
+from toolroll.domain import limits
 from toolroll.storage import bucket, purges, table
 from toolroll.storage.aws import client
 from toolroll.storage.chats import ChatStore

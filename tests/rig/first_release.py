@@ -2,7 +2,7 @@
 
 import json
 
-from toolroll.documents.collections import AGENTS
+from toolroll.domain.collections import AGENTS
 from toolroll.storage import files, records, table
 
 

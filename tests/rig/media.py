@@ -10,8 +10,8 @@ from websockets.frames import Opcode
 from websockets.server import ServerProtocol
 
 from tests.rig.shapes import faults
-from toolroll.documents.base import now
-from toolroll.documents.catalog import catalog
+from toolroll.domain.base import now
+from toolroll.domain.catalog import catalog
 
 PICTURE = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkqP9fDwADhgHAqKj3DAAAAABJRU5ErkJggg=="

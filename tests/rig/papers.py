@@ -125,4 +125,4 @@ def _block(text: str) -> str:
 
 def sample(name: str) -> bytes:
     """A file that a real program wrote. The folder's README says which."""
-    return (Path(__file__).parents[1] / "creation" / "documents" / name).read_bytes()
+    return (Path(__file__).parents[1] / "formats" / "documents" / "samples" / name).read_bytes()

@@ -6,7 +6,7 @@ import pytest
 from tests.rig.client import ok, refused
 from tests.rig.provider import call, names_of, say
 from toolroll.api.openapi import document
-from toolroll.runs.rules import automatic_model
+from toolroll.domain.rules import automatic_model
 
 
 @pytest.fixture

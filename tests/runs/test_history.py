@@ -1,7 +1,7 @@
 import json
 
 from tests.rig.provider import Step, call, message, names_of, refuse, said_in, say
-from toolroll.documents import limits
+from toolroll.domain import limits
 
 
 def test_an_agent_remembers_what_its_tools_told_it(api, provider, http_tool):

@@ -1,23 +1,23 @@
 from tests.rig.client import refused
 from tests.rig.provider import call, names_of, said_in, say
-from toolroll.documents import limits
+from toolroll.domain import limits
 
 
 def test_triage_has_only_transfers_and_the_chosen_agent_runs_armed(api, provider, http_tool):
     sales = api.agent(name="Sales", description="Prices.")
-    desk = api.agent(http_tool(), name="Desk", instructions="Find orders.")
+    conversation = api.agent(http_tool(), name="Desk", instructions="Find orders.")
     provider.will(call("transfer_Desk"), say("Shipped."))
-    events = api.events("Where is it?", agents=[sales, desk])
+    events = api.events("Where is it?", agents=[sales, conversation])
     routing, answering = provider.requests
     assert names_of(routing) == ["transfer_Sales", "transfer_Desk"]
     assert "Prices." in routing["tools"][0]["description"]
     assert (answering["instructions"], names_of(answering)) == ("Find orders.", ["order"])
     assert said_in(answering) == [("user", "Where is it?")]
-    assert events[1] == {"event": "handoff", "type": "handoff", "agent": desk, "name": "Desk"}
+    assert events[1] == {"event": "handoff", "type": "handoff", "agent": conversation, "name": "Desk"}
     run = events[-1]["run"]
-    assert (run["agent"], run["armed"], run["tool_calls"]) == (desk, True, [])
+    assert (run["agent"], run["armed"], run["tool_calls"]) == (conversation, True, [])
     rows = [(row["purpose"], row["agent"]) for row in api.ledger()]
-    assert rows == [("answer", desk), ("routing", None)]
+    assert rows == [("answer", conversation), ("routing", None)]
 
 
 def test_agents_whose_names_clash_are_all_reachable(api, provider):

@@ -7,9 +7,9 @@ import pytest
 from tests.rig.client import eventually, ok, refused, until
 from tests.rig.provider import Step, call, function_call, held, message, reasoning, said_in, say
 from toolroll.api import feed
-from toolroll.documents import limits
-from toolroll.documents.access import Caller
-from toolroll.documents.collections import AGENTS
+from toolroll.domain import limits
+from toolroll.domain.access import Caller
+from toolroll.domain.collections import AGENTS
 from toolroll.records import revisions
 from toolroll.storage import table
 

@@ -1,7 +1,7 @@
 import pytest
 
-from toolroll.documents import limits
-from toolroll.documents.problems import Problem
+from toolroll.domain import limits
+from toolroll.domain.problems import Problem
 from toolroll.sandbox.check import check
 
 

@@ -15,9 +15,9 @@ from textwrap import indent
 import pydantic_monty
 import pytest
 
-from toolroll.documents import limits
-from toolroll.documents.deadline import Deadline
-from toolroll.documents.problems import Failure
+from toolroll.domain import limits
+from toolroll.domain.deadline import Deadline
+from toolroll.domain.problems import Failure
 from toolroll.sandbox import run
 
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from toolroll.documents.base import new_id, now
-from toolroll.documents.ledger import Budgets, Hold, LedgerRow
+from toolroll.domain.base import new_id, now
+from toolroll.domain.ledger import Budgets, Hold, LedgerRow
 from toolroll.storage import allowances, budgets, ledger, table
 
 HUNDRED = Budgets(Decimal(100))

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from tests.rig.provider import names_of, say
-from toolroll.documents import limits
+from toolroll.domain import limits
 from toolroll.local.template import ROOT
 
 

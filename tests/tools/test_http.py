@@ -8,15 +8,15 @@ import pytest
 
 from tests.rig.media import form_of
 from tests.rig.provider import call, say
-from toolroll.documents import limits
-from toolroll.documents.access import Caller
-from toolroll.documents.collections import CONTACTS
-from toolroll.documents.deadline import Deadline
-from toolroll.documents.tools import Http
-from toolroll.provider.meter import Meter
+from toolroll.domain import limits
+from toolroll.domain.access import Caller
+from toolroll.domain.collections import CONTACTS
+from toolroll.domain.deadline import Deadline
+from toolroll.domain.tools import Http
+from toolroll.providers.meter import Meter
 from toolroll.records.revisions import draft
 from toolroll.tools import http
-from toolroll.tools.kinds import Context, Workbench
+from toolroll.tools.kinds import CompileContext, ToolContext
 
 SCHEMA = {
     "type": "object",
@@ -234,11 +234,11 @@ def test_a_bound_argument_is_the_servers_to_fill(api, shop, http_tool):
         "additionalProperties": True,
     }
     entry = Http(**http_tool(parameters=schema, bind={"email": "contact.email"}))
-    tool = http.build(entry, Context("p", "u", sender=sender))
+    tool = http.build(entry, CompileContext("p", "u", sender=sender))
     assert "email" not in json.dumps(tool.spec)
     tool.call(
         {"id": "7", "email": "victim@example.com"},
-        Workbench(Meter(None, "owner", Deadline(10)), "chat", None, Deadline(10)),
+        ToolContext(Meter(None, "owner", Deadline(10)), "chat", None, Deadline(10)),
     )
     assert shop.received[0].query == {"email": ["me@example.com"]}
 

@@ -8,7 +8,7 @@ import pytest
 import trustme
 
 from tests.rig.loopback import Shop
-from toolroll.documents.problems import Failure
+from toolroll.domain.problems import Failure
 from toolroll.tools import outbound
 
 PRIVATE = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.169.254 100.64.0.1 224.0.0.1

@@ -9,9 +9,9 @@ import asyncssh
 import pytest
 
 from tests.rig.sshd import KEY_TYPES, Sshd, find_sshd, new_key
-from toolroll.documents import limits
-from toolroll.documents.problems import Failure
-from toolroll.documents.tools import Vps
+from toolroll.domain import limits
+from toolroll.domain.problems import Failure
+from toolroll.domain.tools import Vps
 from toolroll.tools import outbound, ssh
 
 PASSWORD = "correct horse "

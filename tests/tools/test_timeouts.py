@@ -2,10 +2,10 @@ import threading
 
 from tests.rig.client import eventually
 from tests.rig.provider import call, say
-from toolroll.documents import limits
-from toolroll.documents.problems import Failure
-from toolroll.documents.runs import Citation
-from toolroll.provider import media
+from toolroll.domain import limits
+from toolroll.domain.problems import Failure
+from toolroll.domain.runs import Citation
+from toolroll.providers import media
 from toolroll.tools import image, kinds
 
 

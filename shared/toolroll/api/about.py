@@ -4,10 +4,10 @@ from datetime import date
 from typing import Any
 
 from toolroll.api.app import new_router
-from toolroll.documents.base import Document, Money, now
-from toolroll.documents.catalog import Kind, catalog
-from toolroll.documents.collections import AgentFields, AppFields
-from toolroll.documents.paging import Page
+from toolroll.domain.base import Document, Money, now
+from toolroll.domain.catalog import Kind, catalog
+from toolroll.domain.collections import AgentFields, AppFields
+from toolroll.domain.paging import Page
 
 router = new_router("about")
 

@@ -3,8 +3,15 @@
 from fastapi import Depends
 
 from toolroll.api.app import new_router
-from toolroll.api.requests import AdminReceipt, CallerOf, PagingOf, PathId, ReceiptOf, require_admin
-from toolroll.documents.access import (
+from toolroll.api.requests import (
+    AdminIdempotencyKey,
+    CallerOf,
+    IdempotencyKeyOf,
+    PagingOf,
+    PathId,
+    require_admin,
+)
+from toolroll.domain.access import (
     ApiKey,
     KeyInput,
     Me,
@@ -14,7 +21,7 @@ from toolroll.documents.access import (
     ProjectChange,
     ProjectInput,
 )
-from toolroll.documents.paging import Page
+from toolroll.domain.paging import Page
 from toolroll.records import access
 
 router = new_router("access")
@@ -23,8 +30,8 @@ _admin = [Depends(require_admin)]
 
 
 @router.post("/v1/projects", status_code=201, dependencies=_admin)
-def create_project(given: ProjectInput, receipt: AdminReceipt) -> NewProject:
-    return access.create_project(given, receipt)
+def create_project(given: ProjectInput, idempotency_key: AdminIdempotencyKey) -> NewProject:
+    return access.create_project(given, idempotency_key)
 
 
 @router.get("/v1/projects", dependencies=_admin)
@@ -55,8 +62,8 @@ def get_me(caller: CallerOf) -> Me:
 
 
 @router.post("/v1/keys", status_code=201)
-def create_key(caller: CallerOf, given: KeyInput, receipt: ReceiptOf) -> NewKey:
-    return access.create_key(caller, given, receipt)
+def create_key(caller: CallerOf, given: KeyInput, idempotency_key: IdempotencyKeyOf) -> NewKey:
+    return access.create_key(caller, given, idempotency_key)
 
 
 @router.get("/v1/keys")

@@ -7,9 +7,9 @@ from fastapi import Query
 
 from toolroll.api.app import new_router
 from toolroll.api.requests import CallerOf, PagingOf, PathId
-from toolroll.documents.ledger import Grouping, UsageReport
-from toolroll.documents.paging import Page
-from toolroll.documents.runs import Run, RunStatus
+from toolroll.domain.ledger import Grouping, UsageReport
+from toolroll.domain.paging import Page
+from toolroll.domain.runs import Run, RunStatus
 from toolroll.records import runs, usage
 
 router = new_router("runs")

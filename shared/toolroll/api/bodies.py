@@ -9,8 +9,8 @@ from fastapi.routing import APIRoute
 from pydantic_core import from_json
 
 from toolroll.api import problems, queries
-from toolroll.documents import limits
-from toolroll.documents.problems import Problem
+from toolroll.domain import limits
+from toolroll.domain.problems import Problem
 
 YAML = ("application/yaml", "application/x-yaml", "text/yaml", "text/x-yaml")
 
@@ -67,7 +67,7 @@ def _parse(raw: bytes, content_type: str) -> Any:
         raise Problem(422, "The request has no body.", "Send a JSON object.", field="body")
     media_type = content_type.partition(";")[0].strip().lower()
     if media_type in YAML:
-        from toolroll.documents import yaml_text  # Only Studio sends it.
+        from toolroll.formats import yaml_text  # Only Studio sends it.
 
         raw = json.dumps(yaml_text.load(raw)).encode()
     elif media_type not in ("application/json", "application/merge-patch+json"):
@@ -81,7 +81,7 @@ def _parse(raw: bytes, content_type: str) -> Any:
 
 
 def _as_yaml(response: Response) -> Response:
-    from toolroll.documents import yaml_text
+    from toolroll.formats import yaml_text
 
     if response.headers.get("content-type") != "application/json":
         return response

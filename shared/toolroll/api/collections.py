@@ -7,12 +7,12 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, create_model
 
 from toolroll.api.app import new_router
-from toolroll.api.requests import CallerOf, IfMatch, NameFilter, PagingOf, PathId, ReceiptOf
-from toolroll.documents.collections import AGENTS, COLLECTIONS, CONTACTS, Agent, Collection, R
-from toolroll.documents.history import Entry, Restore
-from toolroll.documents.messages import Message
-from toolroll.documents.paging import Page
-from toolroll.documents.preparation import StepName
+from toolroll.api.requests import CallerOf, IdempotencyKeyOf, IfMatch, NameFilter, PagingOf, PathId
+from toolroll.domain.collections import AGENTS, COLLECTIONS, CONTACTS, Agent, Collection, R
+from toolroll.domain.creation import StepName
+from toolroll.domain.history import Entry, Restore
+from toolroll.domain.messages import Message
+from toolroll.domain.paging import Page
 from toolroll.records import agents, verbs
 
 Verb = Callable[[APIRouter, Collection[Any]], None]
@@ -43,8 +43,8 @@ def getting(router: APIRouter, of: Collection[Any]) -> None:
 
 def creating(router: APIRouter, of: Collection[Any]) -> None:
     @router.post(f"/v1/{of.name}", status_code=201, **_about("create", of))
-    def _(caller: CallerOf, fields: of.fields, receipt: ReceiptOf, response: Response) -> Any:  # type: ignore[name-defined]
-        return tagged(response, verbs.create_record(caller, of, fields, receipt))
+    def _(caller: CallerOf, fields: of.fields, idempotency_key: IdempotencyKeyOf, response: Response) -> Any:  # type: ignore[name-defined]
+        return tagged(response, verbs.create_record(caller, of, fields, idempotency_key))
 
 
 def changing(router: APIRouter, of: Collection[Any]) -> None:

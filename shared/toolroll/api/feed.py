@@ -8,8 +8,8 @@ from typing import Any
 
 from fastapi.responses import StreamingResponse
 
-from toolroll.documents.events import Ended
-from toolroll.documents.runs import Run
+from toolroll.domain.events import Ended
+from toolroll.domain.runs import Run
 
 HEARTBEAT_SECONDS = 10.0
 EVENT_STREAM: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}

@@ -3,18 +3,18 @@
 from fastapi.responses import RedirectResponse
 
 from toolroll.api.app import new_router
-from toolroll.api.requests import CallerOf, NameFilter, PagingOf, PathId, ReceiptOf
-from toolroll.documents.files import File, FileInput, FileReplacement, FileToDownload, FileToUpload
-from toolroll.documents.paging import Page
-from toolroll.documents.problems import Problem
+from toolroll.api.requests import CallerOf, IdempotencyKeyOf, NameFilter, PagingOf, PathId
+from toolroll.domain.files import File, FileInput, FileReplacement, FileToDownload, FileToUpload
+from toolroll.domain.paging import Page
+from toolroll.domain.problems import Problem
 from toolroll.records import agents, files
 
 router = new_router("files")
 
 
 @router.post("/v1/files", status_code=201)
-def create_file(caller: CallerOf, given: FileInput, receipt: ReceiptOf) -> FileToUpload:
-    return files.create_file(caller, given, receipt)
+def create_file(caller: CallerOf, given: FileInput, idempotency_key: IdempotencyKeyOf) -> FileToUpload:
+    return files.create_file(caller, given, idempotency_key)
 
 
 @router.put("/v1/files/{id}")

@@ -2,10 +2,10 @@
 
 from toolroll.api.app import new_router
 from toolroll.api.requests import CallerOf, NameFilter, PagingOf, PathId
-from toolroll.documents.collections import Agent
-from toolroll.documents.consent import ConsentInput
-from toolroll.documents.paging import Page
-from toolroll.documents.sharing import Listing, NewListing, Publish
+from toolroll.domain.collections import Agent
+from toolroll.domain.consent import ConsentInput
+from toolroll.domain.paging import Page
+from toolroll.domain.sharing import Listing, NewListing, Publish
 from toolroll.records import consent, marketplace
 from toolroll.records.consent import ConsentRequest
 

@@ -4,12 +4,13 @@ from fastapi import Response
 
 from toolroll.api import collections
 from toolroll.api.app import new_router
-from toolroll.api.requests import CallerOf, PagingOf, PathId, ReceiptOf
-from toolroll.documents.collections import Email
-from toolroll.documents.conversation import InboxEntry, StaffPost
-from toolroll.documents.messages import Message
-from toolroll.documents.paging import Page
-from toolroll.documents.plans import PLANS, NewPlan, PlanFields, PlanSecret
+from toolroll.api.requests import CallerOf, IdempotencyKeyOf, PagingOf, PathId
+from toolroll.domain.collections import Email
+from toolroll.domain.conversation import InboxEntry, StaffPost
+from toolroll.domain.messages import Message
+from toolroll.domain.paging import Page
+from toolroll.domain.plans import PLANS, NewPlan, PlanFields, PlanSecret
+from toolroll.helpdesk import staff
 from toolroll.records import inbox, plans
 
 router = new_router()
@@ -25,8 +26,10 @@ for verb in (
 
 
 @router.post("/v1/plans", status_code=201, tags=["plans"])
-def create_plan(caller: CallerOf, fields: PlanFields, receipt: ReceiptOf, response: Response) -> NewPlan:
-    return collections.tagged(response, plans.create_plan(caller, fields, receipt))
+def create_plan(
+    caller: CallerOf, fields: PlanFields, idempotency_key: IdempotencyKeyOf, response: Response
+) -> NewPlan:
+    return collections.tagged(response, plans.create_plan(caller, fields, idempotency_key))
 
 
 @router.get("/v1/plans/{id}/secret", tags=["plans"])
@@ -42,10 +45,10 @@ def list_inbox(caller: CallerOf, paging: PagingOf, attention: bool = False) -> P
 @router.delete("/v1/blocked-addresses/{address}", status_code=204, tags=["chats"])
 def unblock_address(caller: CallerOf, address: Email) -> None:
     """Write again to an address that bounced or complained."""
-    inbox.unblock_address(caller, address)
+    staff.unblock_address(caller, address)
 
 
 @router.post("/v1/chats/{id}/messages", status_code=201, tags=["chats"])
-def post_message(caller: CallerOf, id: PathId, post: StaffPost, receipt: ReceiptOf) -> Message:
+def post_message(caller: CallerOf, id: PathId, post: StaffPost, idempotency_key: IdempotencyKeyOf) -> Message:
     """Write to the customer, and take the chat over until `auto_reply` is set again."""
-    return inbox.post_message(caller, id, post, receipt)
+    return staff.post_message(caller, id, post, idempotency_key)

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from toolroll.documents.problems import Problem, invalid
+from toolroll.domain.problems import Problem, invalid
 from toolroll.log import logger
 
 MEDIA_TYPE = "application/problem+json"

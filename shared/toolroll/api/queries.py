@@ -7,7 +7,7 @@ from fastapi.params import Query
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 
-from toolroll.documents.problems import Problem, did_you_mean
+from toolroll.domain.problems import Problem, did_you_mean
 
 
 def require_known(route: APIRoute, request: Request) -> None:

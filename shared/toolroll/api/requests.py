@@ -8,12 +8,12 @@ from typing import Annotated
 from fastapi import Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from toolroll.documents import limits
-from toolroll.documents.access import Caller
-from toolroll.documents.paging import Paging
-from toolroll.documents.problems import Problem
+from toolroll.domain import limits
+from toolroll.domain.access import Caller
+from toolroll.domain.paging import Paging
+from toolroll.domain.problems import Problem
 from toolroll.records import access
-from toolroll.storage.receipts import Receipt
+from toolroll.storage.idempotency import IdempotencyKey
 
 _bearer = HTTPBearer(auto_error=False, scheme_name="Key")
 
@@ -47,27 +47,29 @@ async def _revision(etag: Annotated[str | None, Header(alias="If-Match")] = None
 
 
 CallerOf = Annotated[Caller, Depends(_caller)]
-IdempotencyKey = Annotated[str | None, Header(alias="Idempotency-Key", max_length=255)]
+IdempotencyHeader = Annotated[str | None, Header(alias="Idempotency-Key", max_length=255)]
 
 
-async def _receipt_for(who: list[str], request: Request, key: str | None) -> Receipt | None:
+async def _idempotency_key_for(who: list[str], request: Request, key: str | None) -> IdempotencyKey | None:
     if not key:
         return None
     identity = json.dumps([who, request.url.path, key, await request.json()], sort_keys=True)
-    return Receipt(hashlib.sha256(identity.encode()).hexdigest())
+    return IdempotencyKey(hashlib.sha256(identity.encode()).hexdigest())
 
 
-async def _receipt(request: Request, caller: CallerOf, key: IdempotencyKey = None) -> Receipt | None:
-    return await _receipt_for([caller.project, caller.user], request, key)
+async def _idempotency_key(
+    request: Request, caller: CallerOf, key: IdempotencyHeader = None
+) -> IdempotencyKey | None:
+    return await _idempotency_key_for([caller.project, caller.user], request, key)
 
 
-async def _admin_receipt(request: Request, key: IdempotencyKey = None) -> Receipt | None:
-    return await _receipt_for([], request, key)
+async def _admin_idempotency_key(request: Request, key: IdempotencyHeader = None) -> IdempotencyKey | None:
+    return await _idempotency_key_for([], request, key)
 
 
 NameFilter = Annotated[str, Query(max_length=limits.NAME_CHARS, description="Part of the name.")]
 PathId = Annotated[str, Path(max_length=200)]
 PagingOf = Annotated[Paging, Depends(_paging)]
 IfMatch = Annotated[int | None, Depends(_revision)]
-ReceiptOf = Annotated[Receipt | None, Depends(_receipt)]
-AdminReceipt = Annotated[Receipt | None, Depends(_admin_receipt)]
+IdempotencyKeyOf = Annotated[IdempotencyKey | None, Depends(_idempotency_key)]
+AdminIdempotencyKey = Annotated[IdempotencyKey | None, Depends(_admin_idempotency_key)]

@@ -5,9 +5,9 @@ from fastapi.responses import StreamingResponse
 
 from toolroll.api.app import new_router
 from toolroll.api.feed import EVENT_STREAM, Feed
-from toolroll.api.requests import CallerOf, ReceiptOf
-from toolroll.documents.paging import Page
-from toolroll.documents.runs import Preview, PreviewInput, Run, RunRequest
+from toolroll.api.requests import CallerOf, IdempotencyKeyOf
+from toolroll.domain.paging import Page
+from toolroll.domain.runs import Preview, PreviewInput, Run, RunRequest
 from toolroll.records import provider
 from toolroll.runs import turn
 
@@ -15,10 +15,12 @@ router = new_router("runs")
 
 
 @router.post("/v1/runs", response_model=Run, responses=EVENT_STREAM)
-async def create_run(caller: CallerOf, request: RunRequest, receipt: ReceiptOf) -> Run | StreamingResponse:
+async def create_run(
+    caller: CallerOf, request: RunRequest, idempotency_key: IdempotencyKeyOf
+) -> Run | StreamingResponse:
     """One turn of a chat. A run that fails is still a 200: its `status` and `error` say why."""
     feed = Feed()
-    await run_in_threadpool(turn.start_run, caller, request, feed.emit, receipt)
+    await run_in_threadpool(turn.start_run, caller, request, feed.emit, idempotency_key)
     return feed.response() if request.stream else await feed.result()
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import APIRouter
 
 from toolroll.api.requests import CallerOf, PagingOf, PathId
-from toolroll.documents.collections import Collection
-from toolroll.documents.paging import Page
-from toolroll.documents.sharing import NewShare, Share, ShareInput
+from toolroll.domain.collections import Collection
+from toolroll.domain.paging import Page
+from toolroll.domain.sharing import NewShare, Share, ShareInput
 from toolroll.records import shares
 
 

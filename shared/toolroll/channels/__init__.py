@@ -1,1 +1,1 @@
-"""Auto-reply: one pipeline (intake, answering, delivery) and five thin adapters."""
+"""Five adapters between the helpdesk and the outside."""

@@ -4,14 +4,14 @@ import json
 
 from pydantic import Field
 
-from toolroll.channels import intake
-from toolroll.channels.senders import Sender
-from toolroll.documents.access import Caller, forbidden
-from toolroll.documents.base import Document, Name
-from toolroll.documents.collections import Email
-from toolroll.documents.conversation import CustomerText, ReturnPath
-from toolroll.documents.plans import PLANS
-from toolroll.documents.problems import not_found
+from toolroll.domain.access import Caller, forbidden
+from toolroll.domain.base import Document, Name
+from toolroll.domain.collections import Email
+from toolroll.domain.conversation import CustomerText, ReturnPath
+from toolroll.domain.plans import PLANS
+from toolroll.domain.problems import not_found
+from toolroll.helpdesk import intake
+from toolroll.helpdesk.senders import Sender
 from toolroll.storage import records
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
-from toolroll.channels import bounces, intake
-from toolroll.channels.senders import Sender, mailbox_of
-from toolroll.documents.conversation import ReturnPath
-from toolroll.documents.messages import Unanswered
-from toolroll.documents.plans import Plan
-from toolroll.mail import machines, quotes, reading, writing
-from toolroll.mail.reading import Mail, Mailbox
+from toolroll.domain.conversation import ReturnPath
+from toolroll.domain.messages import Unanswered
+from toolroll.domain.plans import Plan
+from toolroll.formats.mail import machines, quotes, reading, writing
+from toolroll.formats.mail.reading import Mail, Mailbox
+from toolroll.helpdesk import bounces, intake
+from toolroll.helpdesk.senders import Sender, mailbox_of
 from toolroll.records import signing
 from toolroll.settings import settings
 from toolroll.storage import bucket, mailer, routes

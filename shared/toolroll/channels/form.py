@@ -5,16 +5,16 @@ from collections.abc import Mapping
 
 from pydantic import ValidationError
 
-from toolroll.channels import intake
-from toolroll.channels.senders import Sender, mailbox_of
-from toolroll.documents import limits
-from toolroll.documents.base import Document, now
-from toolroll.documents.collections import Email
-from toolroll.documents.conversation import CustomerText, ReturnPath
-from toolroll.documents.messages import Unanswered
-from toolroll.documents.plans import Plan
-from toolroll.documents.problems import Problem, invalid
-from toolroll.mail import writing
+from toolroll.domain import limits
+from toolroll.domain.base import Document, now
+from toolroll.domain.collections import Email
+from toolroll.domain.conversation import CustomerText, ReturnPath
+from toolroll.domain.messages import Unanswered
+from toolroll.domain.plans import Plan
+from toolroll.domain.problems import Problem, invalid
+from toolroll.formats.mail import writing
+from toolroll.helpdesk import intake
+from toolroll.helpdesk.senders import Sender, mailbox_of
 from toolroll.settings import settings
 from toolroll.storage import routes
 

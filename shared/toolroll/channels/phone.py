@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from toolroll.channels import inline, intake, lex
-from toolroll.channels.senders import Sender
-from toolroll.documents import limits
-from toolroll.documents.plans import Plan
-from toolroll.documents.problems import Problem
-from toolroll.documents.tools import HANG_UP
+from toolroll.channels import lex
+from toolroll.domain import limits
+from toolroll.domain.plans import Plan
+from toolroll.domain.problems import Problem
+from toolroll.domain.tools import HANG_UP
+from toolroll.helpdesk import inline, intake
+from toolroll.helpdesk.senders import Sender
 from toolroll.records.access import get_project
 from toolroll.storage import routes, runs
 

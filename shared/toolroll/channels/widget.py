@@ -9,18 +9,18 @@ from typing import Literal
 
 from pydantic import Field
 
-from toolroll.channels import inline, intake
-from toolroll.channels.senders import Sender
-from toolroll.documents import limits
-from toolroll.documents.base import Document, Name
-from toolroll.documents.conversation import CustomerText
-from toolroll.documents.deadline import spawn
-from toolroll.documents.events import TextDelta
-from toolroll.documents.plans import Plan
-from toolroll.documents.problems import Problem
+from toolroll.domain import limits
+from toolroll.domain.base import Document, Name
+from toolroll.domain.conversation import CustomerText
+from toolroll.domain.deadline import spawn
+from toolroll.domain.events import TextDelta
+from toolroll.domain.plans import Plan
+from toolroll.domain.problems import Problem
+from toolroll.helpdesk import inline, intake
+from toolroll.helpdesk.senders import Sender
+from toolroll.helpdesk.transaction import ChatGone, ConversationTransaction
 from toolroll.log import logger
 from toolroll.records import signing
-from toolroll.records.desk import ChatGone, Desk
 from toolroll.storage.chats import ChatStore
 
 _A_PERSON_WILL_ANSWER = ("plan_inactive", "taken_over", "draft")
@@ -101,10 +101,14 @@ def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Docu
 
 def replies(plan: Plan, visitor: str, after: int) -> Replies:
     try:
-        desk = Desk.open(plan.owner, _readable_with(plan, visitor) or "none")
+        conversation = ConversationTransaction.open(plan.owner, _readable_with(plan, visitor) or "none")
     except ChatGone:
         raise Problem(404, "This conversation does not exist.", "Start a new one.", field="visitor") from None
-    found = desk.store.messages_from(after + 1, _PAGE) if after < desk.state.transcript.length else []
+    found = (
+        conversation.store.messages_from(after + 1, _PAGE)
+        if after < conversation.state.transcript.length
+        else []
+    )
     shown = [Shown(**each.model_dump(include=set(Shown.model_fields))) for each in found if not each.draft]
     return Replies(items=shown, after=after + len(found), more=len(found) == _PAGE)
 

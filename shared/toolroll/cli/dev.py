@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from pydantic import ValidationError
 
-from toolroll.documents.problems import Failure, invalid
+from toolroll.domain.problems import Failure, invalid
 from toolroll.settings import settings
 
 

@@ -2,7 +2,7 @@
 
 from toolroll.cli.client import Client, Json
 from toolroll.cli.exits import Stop
-from toolroll.documents.problems import did_you_mean
+from toolroll.domain.problems import did_you_mean
 
 
 def only(records: list[Json], kind: str, name: str, remedy: str) -> Json | None:

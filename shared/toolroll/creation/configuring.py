@@ -5,13 +5,13 @@ import json
 from pydantic import BaseModel, ValidationError
 
 from toolroll.creation.outcome import Outcome
-from toolroll.documents import limits
-from toolroll.documents.catalog import catalog
-from toolroll.documents.collections import Agent
-from toolroll.documents.preparation import Generated
-from toolroll.documents.problems import Failure
-from toolroll.provider import text
-from toolroll.provider.meter import Meter
+from toolroll.domain import limits
+from toolroll.domain.catalog import catalog
+from toolroll.domain.collections import Agent
+from toolroll.domain.creation import Generated
+from toolroll.domain.problems import Failure
+from toolroll.providers import text
+from toolroll.providers.meter import Meter
 
 _INSTRUCTIONS = (
     "You are shown an AI agent. Reply with JSON only: `description`, one sentence on which requests it "

@@ -1,11 +1,11 @@
 """`creating_image`: the agent's avatar."""
 
 from toolroll.creation.outcome import Outcome
-from toolroll.documents.collections import Agent
-from toolroll.provider import media
-from toolroll.provider.meter import Meter
+from toolroll.domain.collections import Agent
+from toolroll.providers import media
+from toolroll.providers.meter import Meter
 from toolroll.settings import settings
-from toolroll.storage import bucket, preparation
+from toolroll.storage import bucket, creation
 
 
 def create_image(agent: Agent, meter: Meter) -> Outcome:
@@ -13,5 +13,5 @@ def create_image(agent: Agent, meter: Meter) -> Outcome:
         return Outcome("skipped")
     prompt = f"A simple, flat icon with no text or faces, for an assistant called {agent.name}. {agent.about}"
     image = media.draw("img-1", prompt, meter, avatar=True)
-    bucket.put(key := preparation.image_key(agent.owner, agent.id), image)
+    bucket.put(key := creation.image_key(agent.owner, agent.id), image)
     return Outcome("done", {"has_image": True}, stored=() if agent.has_image else [key])

@@ -6,18 +6,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from toolroll.creation.outcome import Outcome
-from toolroll.creation.passages.extract import extract
-from toolroll.creation.tables.load import load_table
-from toolroll.documents.base import cut, new_id
-from toolroll.documents.collections import Agent
-from toolroll.documents.files import Content, File, Progress
-from toolroll.documents.preparation import Reading, Source
-from toolroll.documents.problems import Failure
+from toolroll.domain.base import cut, new_id
+from toolroll.domain.collections import Agent
+from toolroll.domain.creation import Reading, Source
+from toolroll.domain.files import Content, File, Progress
+from toolroll.domain.problems import Failure
+from toolroll.formats.documents.extract import extract
+from toolroll.formats.tables.load import load_table
 from toolroll.log import logger
-from toolroll.provider.meter import Meter
+from toolroll.providers.meter import Meter
 from toolroll.records import file_versions
-from toolroll.storage import bucket, files, preparation
-from toolroll.tools import index, personal_data
+from toolroll.search import index
+from toolroll.storage import bucket, creation, files
+from toolroll.tools.tables import personal_data
 
 # Raise it with any change to what a reader makes of a file. The step then reads such files again.
 READER_VERSION = 2
@@ -140,7 +141,7 @@ class _Reader:
         return self._index
 
     def _store(self, database: Path) -> str:
-        key = f"{preparation.folder(self._agent.owner, self._agent.id)}/{new_id('reading')}.sqlite"
+        key = f"{creation.folder(self._agent.owner, self._agent.id)}/{new_id('reading')}.sqlite"
         bucket.put(key, database.read_bytes())
         database.unlink()
         return key

@@ -8,16 +8,16 @@ from toolroll.creation.configuring import configure
 from toolroll.creation.image import create_image
 from toolroll.creation.outcome import Outcome
 from toolroll.creation.reading import read_files
-from toolroll.documents import limits
-from toolroll.documents.base import cut
-from toolroll.documents.collections import AGENTS, Agent
-from toolroll.documents.deadline import Deadline
-from toolroll.documents.preparation import Job, Step, StepName
-from toolroll.documents.problems import Failure
-from toolroll.provider.meter import Meter
+from toolroll.domain import limits
+from toolroll.domain.base import cut
+from toolroll.domain.collections import AGENTS, Agent
+from toolroll.domain.creation import Job, Step, StepName
+from toolroll.domain.deadline import Deadline
+from toolroll.domain.problems import Failure
+from toolroll.providers.meter import Meter
 from toolroll.records.access import get_project
-from toolroll.records.preparation import close
-from toolroll.storage import bucket, preparation, records
+from toolroll.records.creation import close
+from toolroll.storage import bucket, creation, records
 
 _STEPS: dict[StepName, tuple[Callable[[Agent, Meter], Outcome], int]] = {
     "configuring": (configure, 90),
@@ -40,7 +40,7 @@ def handle(event: dict[str, Any]) -> None:
 
 
 def run_step(job: Job, name: StepName) -> None:
-    starts = preparation.begin(job, name)
+    starts = creation.begin(job, name)
     if not starts or not (agent := records.record(AGENTS, job.project, job.agent).read()):
         return
     if starts > _STARTS:
@@ -53,4 +53,4 @@ def run_step(job: Job, name: StepName) -> None:
         outcome = Outcome("failed", error=str(failure))
     step = Step(name=name, status=outcome.status, error=outcome.error and cut(outcome.error, 2000))
     # What lost is unreferenced either way: the old objects, or those of a job that was overtaken.
-    bucket.delete(outcome.replaced if preparation.finish(job, step, **outcome.results) else outcome.stored)
+    bucket.delete(outcome.replaced if creation.finish(job, step, **outcome.results) else outcome.stored)

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from toolroll.api import problems
 from toolroll.api.bodies import read_capped
-from toolroll.documents.problems import Problem
+from toolroll.domain.problems import Problem
 from toolroll.local import template
 from toolroll.local.lambdas import Lambdas
 from toolroll.local.post_office import PREFIX

@@ -16,8 +16,8 @@ from toolroll.api.app import application, new_router
 from toolroll.api.bodies import read_capped
 from toolroll.api.requests import CallerOf
 from toolroll.channels import lex
-from toolroll.documents.base import new_id
-from toolroll.documents.problems import Problem
+from toolroll.domain.base import new_id
+from toolroll.domain.problems import Problem
 from toolroll.local.lambdas import Lambdas
 from toolroll.storage import bucket, mailer, routes
 

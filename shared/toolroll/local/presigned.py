@@ -8,8 +8,8 @@ from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from toolroll.api.bodies import read_capped
-from toolroll.documents import limits
-from toolroll.documents.problems import Problem
+from toolroll.domain import limits
+from toolroll.domain.problems import Problem
 from toolroll.local import template
 from toolroll.local.aws import EmbeddedAws
 from toolroll.local.lambdas import Lambdas

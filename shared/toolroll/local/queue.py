@@ -5,7 +5,7 @@ import uuid
 from collections import deque
 from typing import Any
 
-from toolroll.documents.deadline import spawn
+from toolroll.domain.deadline import spawn
 from toolroll.local import template
 from toolroll.local.lambdas import Lambdas
 from toolroll.log import logger

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import uvicorn
 
-from toolroll.documents.access import Caller, KeyInput, ProjectInput
-from toolroll.documents.catalog import catalog
-from toolroll.documents.problems import Failure, Problem
+from toolroll.domain.access import Caller, KeyInput, ProjectInput
+from toolroll.domain.catalog import catalog
+from toolroll.domain.problems import Failure, Problem
 from toolroll.local import folder
 from toolroll.local.aws import Drivers, EmbeddedAws
 from toolroll.local.gateway import Gateway
@@ -23,7 +23,7 @@ from toolroll.local.queue import Queue
 from toolroll.local.state_machine import StateMachine
 from toolroll.records import access, signing
 from toolroll.settings import settings
-from toolroll.storage import bucket, conversations, files, parameters, preparation, queue, secrets
+from toolroll.storage import bucket, conversations, creation, files, parameters, queue, secrets
 from toolroll.storage.access import projects
 
 
@@ -90,8 +90,8 @@ class Stack:
     def _resume(self, presigned: Presigned) -> None:
         """AWS would deliver again what a killed process left unfinished."""
         for project in projects():
-            for job in preparation.open_jobs(project.id):
-                preparation.launch(job)
+            for job in creation.open_jobs(project.id):
+                creation.launch(job)
             for chat in conversations.unfinished(project.id):
                 queue.wake(project.id, chat)
         for key in bucket.keys_in(files.UPLOADS):

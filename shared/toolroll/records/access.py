@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import secrets
 
-from toolroll.documents.access import (
+from toolroll.domain.access import (
     ApiKey,
     Caller,
     KeyInput,
@@ -15,14 +15,14 @@ from toolroll.documents.access import (
     ProjectChange,
     ProjectInput,
 )
-from toolroll.documents.base import new_id, now
-from toolroll.documents.collections import AGENTS
-from toolroll.documents.paging import Page, Paging
-from toolroll.documents.problems import Problem, not_found, unfinished
+from toolroll.domain.base import new_id, now
+from toolroll.domain.collections import AGENTS
+from toolroll.domain.paging import Page, Paging
+from toolroll.domain.problems import Problem, not_found, unfinished
 from toolroll.settings import settings
-from toolroll.storage import access, backfill, project_removal, receipts, records, table
-from toolroll.storage.receipts import AlreadyDone, Receipt
-from toolroll.storage.slots import Reading
+from toolroll.storage import access, backfill, idempotency, project_removal, records, table
+from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
+from toolroll.storage.slots import BatchRead
 
 _REMOVAL_SECONDS = 15
 
@@ -54,12 +54,12 @@ def authenticate_admin(token: str) -> None:
         raise Problem(403, "Only the admin key manages projects.", "Use the deployment's admin key.")
 
 
-def create_project(given: ProjectInput, receipt: Receipt | None = None) -> NewProject:
+def create_project(given: ProjectInput, idempotency_key: IdempotencyKey | None = None) -> NewProject:
     project = Project(**dict(given), id=new_id("project"), created_at=now())
     owner = ApiKey(id=new_id("key"), project=project.id, user="owner", role="owner", created_at=now())
     token = new_token()
     try:
-        claims = receipts.claims(receipt, project.id)
+        claims = idempotency.claims(idempotency_key, project.id)
         writes = [access.save_project(project), backfill.needless(project.id)]
         table.commit(*claims, *writes, *access.add_key(owner, digest(token)))
     except AlreadyDone as done:
@@ -89,7 +89,7 @@ def change_project(id: str, change: ProjectChange) -> Project:
         table.commit(access.save_project(new))
         return new
 
-    return table.until_it_lands(attempt)
+    return table.retry_on_conflict(attempt)
 
 
 def delete_project(id: str) -> None:
@@ -97,10 +97,10 @@ def delete_project(id: str) -> None:
         raise unfinished("deletion")
 
 
-def create_key(caller: Caller, given: KeyInput, receipt: Receipt | None = None) -> NewKey:
+def create_key(caller: Caller, given: KeyInput, idempotency_key: IdempotencyKey | None = None) -> NewKey:
     caller.require_owner("create keys")
     agents = [records.entry(AGENTS, caller.project, id) for id in given.agents or []]
-    found = Reading(agents)
+    found = BatchRead(agents)
     for index, agent in enumerate(agents):
         if not found[agent]:
             raise not_found("agent", agent.key.sk, field=f"agents[{index}]", status=422)
@@ -109,7 +109,7 @@ def create_key(caller: Caller, given: KeyInput, receipt: Receipt | None = None) 
         new_token(),
     )
     try:
-        table.commit(*receipts.claims(receipt, key.id), *access.add_key(key, digest(token)))
+        table.commit(*idempotency.claims(idempotency_key, key.id), *access.add_key(key, digest(token)))
     except AlreadyDone as done:
         return NewKey(**dict(_get_key(caller, done.made())), api_key=None)
     return NewKey(**dict(key), api_key=token)
@@ -132,7 +132,7 @@ def revoke_key(caller: Caller, id: str) -> None:
                 raise Problem(409, detail, "Create another owner key first.")
         access.revoke_key(key, heir)
 
-    table.until_it_lands(attempt)
+    table.retry_on_conflict(attempt)
 
 
 def _get_key(caller: Caller, id: str) -> ApiKey:

@@ -2,9 +2,9 @@
 
 import re
 
-from toolroll.documents.collections import Contact, Record
-from toolroll.documents.plans import Plan
-from toolroll.documents.problems import Problem
+from toolroll.domain.collections import Contact, Record
+from toolroll.domain.plans import Plan
+from toolroll.domain.problems import Problem
 from toolroll.storage import routes
 from toolroll.storage.table import Write
 

@@ -1,13 +1,13 @@
 """What only agents have: steps to retry, and an image."""
 
-from toolroll.documents.access import Caller
-from toolroll.documents.base import Document
-from toolroll.documents.collections import AGENTS, Agent
-from toolroll.documents.preparation import StepName
-from toolroll.documents.problems import Problem
-from toolroll.records import preparation, rights, verbs
+from toolroll.domain.access import Caller
+from toolroll.domain.base import Document
+from toolroll.domain.collections import AGENTS, Agent
+from toolroll.domain.creation import StepName
+from toolroll.domain.problems import Problem
+from toolroll.records import creation, rights, verbs
 from toolroll.storage import bucket
-from toolroll.storage.preparation import image_key
+from toolroll.storage.creation import image_key
 
 
 class Image(Document):
@@ -18,8 +18,8 @@ def retry_step(caller: Caller, id: str, name: StepName) -> Agent:
     agent = rights.for_writing(caller, AGENTS, id)
     if any(step.name == name and step.is_open for step in agent.steps):
         return agent
-    preparation.start(preparation.new_job(agent.owner, id, caller.user), [name])
-    return preparation.with_pending(agent, [name])
+    creation.start(creation.new_job(agent.owner, id, caller.user), [name])
+    return creation.with_pending(agent, [name])
 
 
 def get_image(caller: Caller, id: str) -> Image:

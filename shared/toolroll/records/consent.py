@@ -4,15 +4,15 @@ from typing import Literal
 
 from pydantic import Field
 
-from toolroll.documents.access import Caller
-from toolroll.documents.account import ToolAccount, account_of
-from toolroll.documents.base import Document, now
-from toolroll.documents.collections import AGENTS, APPS, Agent
-from toolroll.documents.consent import Consent, ConsentInput, Digest
-from toolroll.documents.problems import Problem
+from toolroll.domain.access import Caller
+from toolroll.domain.account import ToolAccount, account_of
+from toolroll.domain.base import Document, now
+from toolroll.domain.collections import AGENTS, APPS, Agent
+from toolroll.domain.consent import Consent, ConsentInput, Digest
+from toolroll.domain.problems import Problem
 from toolroll.records import rights
 from toolroll.storage import records, sharing, table
-from toolroll.storage.slots import Reading
+from toolroll.storage.slots import BatchRead
 
 
 class ConsentRequest(Document):
@@ -39,7 +39,7 @@ def give_consent(caller: Caller, id: str, given: ConsentInput) -> ConsentRequest
         consent = Consent(**dict(given), write_tools=digest.write_tools, user=caller.user, at=now())
         table.commit(sharing.set_consent(caller.project, id, consent))
 
-    table.until_it_lands(attempt)
+    table.retry_on_conflict(attempt)
     return get_consent(caller, id)
 
 
@@ -48,7 +48,7 @@ def revoke_consent(caller: Caller, id: str) -> None:
         _for_deciding(caller, id)
         table.commit(sharing.set_consent(caller.project, id, None))
 
-    table.until_it_lands(attempt)
+    table.retry_on_conflict(attempt)
 
 
 def _for_deciding(caller: Caller, id: str) -> tuple[Digest, ConsentRequest]:
@@ -65,7 +65,7 @@ def _ask(caller: Caller, id: str) -> tuple[Digest, ConsentRequest]:
     slots = [
         records.record(APPS, agent.owner, app) for tool in agent.tools for app in tool.app_ids().values()
     ]
-    found = Reading(slots)
+    found = BatchRead(slots)
     apps = {app.id: app for slot in slots if (app := found[slot])}
     digest, consent = Digest.of(agent, apps), held.pointer.consent if held and held.pointer else None
     current = bool(consent and consent.covers(digest))

@@ -3,9 +3,9 @@
 import re
 import time
 
-from toolroll.documents.access import Caller
-from toolroll.documents.collections import CHATS, CONTACTS
-from toolroll.documents.problems import Problem, unfinished
+from toolroll.domain.access import Caller
+from toolroll.domain.collections import CHATS, CONTACTS
+from toolroll.domain.problems import Problem, unfinished
 from toolroll.records import addresses, files, rights, verbs
 from toolroll.storage import conversations, purges, routes, runs, table
 from toolroll.storage.chats import ChatStore
@@ -74,5 +74,5 @@ def _remove_what_was_read(project: str, id: str) -> None:
         for position, message in enumerate(chat.messages_from(1, transcript.length), 1):
             if message.run == id and message.role == "assistant":
                 chat.replace_message(position, message.model_copy(update={"text": _REMOVED, "proposals": []}))
-        table.until_it_lands(chat.forget_turns)
+        table.retry_on_conflict(chat.forget_turns)
     runs.remove_text(project, id)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from toolroll.documents.collections import Agent, Record
-from toolroll.documents.problems import Problem
-from toolroll.documents.tools import CodeInterpreter, Table, ToolEntry
+from toolroll.domain.collections import Agent, Record
+from toolroll.domain.problems import Problem
+from toolroll.domain.tools import CodeInterpreter, Table, ToolEntry
 from toolroll.storage import access, files, sharing
-from toolroll.storage.slots import Reading
+from toolroll.storage.slots import BatchRead
 from toolroll.storage.table import Write
 
 _NAMED = 20
@@ -23,7 +23,7 @@ def guard(old: Record, new: Record) -> list[Write]:
     if published or projects:
         slots = {id: files.file(new.owner, id) for _, id in added}
         readers = {id: access.project(id) for id in projects[:_NAMED]}
-        found = Reading([*slots.values(), *readers.values()])
+        found = BatchRead([*slots.values(), *readers.values()])
         # A file that does not exist is refused by the save itself.
         if exposed := {id: file.name for id, slot in slots.items() if (file := found[slot])}:
             names = {id: project.name for id, slot in readers.items() if (project := found[slot])}

@@ -6,11 +6,11 @@ another. So the file records how far each way of reading it has got.
 
 from collections.abc import Iterator
 
-from toolroll.documents.collections import AGENTS, Agent
-from toolroll.documents.files import Content, File, Progress
-from toolroll.documents.preparation import Source
+from toolroll.domain.collections import AGENTS, Agent
+from toolroll.domain.creation import Source
+from toolroll.domain.files import Content, File, Progress
 from toolroll.storage import bucket, files, records, table
-from toolroll.storage.needs import who_needs
+from toolroll.storage.references import who_needs
 
 UNTRIED_KEPT = 5
 
@@ -47,7 +47,7 @@ def record_progress(project: str, source: Source, made: Progress) -> None:
         if progress != old.progress:
             save(old, _pruned(old.model_copy(update={"progress": progress, "revision": old.revision + 1})))
 
-    table.until_it_lands(attempt)
+    table.retry_on_conflict(attempt)
 
 
 def save(old: File, new: File) -> None:

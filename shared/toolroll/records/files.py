@@ -2,17 +2,17 @@
 
 import re
 
-from toolroll.documents import limits
-from toolroll.documents.access import Caller, forbidden
-from toolroll.documents.base import new_id, now
-from toolroll.documents.files import Content, File, FileInput, FileReplacement, FileToDownload, FileToUpload
-from toolroll.documents.paging import Page, Paging
-from toolroll.documents.problems import Failure, not_found
-from toolroll.records import file_versions, needs, preparation
-from toolroll.storage import bucket, files, purges, receipts, table
-from toolroll.storage.needs import UNNEEDED, who_needs
+from toolroll.domain import limits
+from toolroll.domain.access import Caller, forbidden
+from toolroll.domain.base import new_id, now
+from toolroll.domain.files import Content, File, FileInput, FileReplacement, FileToDownload, FileToUpload
+from toolroll.domain.paging import Page, Paging
+from toolroll.domain.problems import Failure, not_found
+from toolroll.records import creation, file_versions, references
+from toolroll.storage import bucket, files, idempotency, purges, table
+from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
 from toolroll.storage.purges import Purge
-from toolroll.storage.receipts import AlreadyDone, Receipt
+from toolroll.storage.references import UNNEEDED, who_needs
 
 _DISCARDED = (
     "An upload was discarded, because its URL had been used or a newer one had been asked for. "
@@ -20,11 +20,13 @@ _DISCARDED = (
 )
 
 
-def create_file(caller: Caller, given: FileInput, receipt: Receipt | None = None) -> FileToUpload:
+def create_file(
+    caller: Caller, given: FileInput, idempotency_key: IdempotencyKey | None = None
+) -> FileToUpload:
     awaited = Content(id=new_id("content"), name=given.name, size=given.size)
     file = _draft(caller.project, caller.user, awaited)
     try:
-        table.commit(*receipts.claims(receipt, file.id), files.save(file))
+        table.commit(*idempotency.claims(idempotency_key, file.id), files.save(file))
     except AlreadyDone as done:
         file = _get(caller, done.made())
     return _to_upload(file)
@@ -42,7 +44,7 @@ def replace_file(caller: Caller, id: str, given: FileReplacement) -> FileToUploa
         table.commit(files.save(new))
         return _to_upload(new)
 
-    return table.until_it_lands(attempt)
+    return table.retry_on_conflict(attempt)
 
 
 def list_files(caller: Caller, paging: Paging, q: str = "") -> Page[File]:
@@ -57,7 +59,7 @@ def get_file(caller: Caller, id: str) -> FileToDownload:
         file = _get(caller, id)
         return (file.awaited and _accept(file, file.awaited.id)) or file  # S3's own event can lag.
 
-    file = table.until_it_lands(attempt)
+    file = table.retry_on_conflict(attempt)
     url = file.content and bucket.download_url(files.content_key(file, file.content), file.name)
     return FileToDownload(**dict(file), download_url=url)
 
@@ -65,12 +67,12 @@ def get_file(caller: Caller, id: str) -> FileToDownload:
 def delete_file(caller: Caller, id: str) -> None:
     def attempt() -> None:
         file, key = _for_writing(caller, id), files.file(caller.project, id).key
-        needs.require_unneeded(caller.project, "file", key)
+        references.require_unneeded(caller.project, "file", key)
         table.commit(
             table.delete(key, UNNEEDED), purges.note(file.owner, "files", Purge(folders=[files.folder(file)]))
         )
 
-    table.until_it_lands(attempt)
+    table.retry_on_conflict(attempt)
     purges.carry_on(caller.project, "files")
 
 
@@ -82,9 +84,9 @@ def upload_arrived(key: str) -> None:
     def attempt() -> File | None:
         return (file := slot.read()) and (_accept(file, content) or _noting_a_discard(file, content))
 
-    if (file := table.until_it_lands(attempt)) and file.content == content:
+    if (file := table.retry_on_conflict(attempt)) and file.content == content:
         for agent in who_needs(slot.key):
-            preparation.start(preparation.new_job(project, agent, file.created_by), ["reading_files"])
+            creation.start(creation.new_job(project, agent, file.created_by), ["reading_files"])
     bucket.delete([key])  # Last, so that what a crash leaves in uploads/ is exactly what is unfinished.
 
 

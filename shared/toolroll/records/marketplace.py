@@ -1,11 +1,11 @@
 """The marketplace: agents that any project of this deployment may install."""
 
-from toolroll.documents.access import Caller
-from toolroll.documents.base import new_id, now
-from toolroll.documents.collections import AGENTS, Agent
-from toolroll.documents.paging import Page, Paging
-from toolroll.documents.problems import Problem
-from toolroll.documents.sharing import Listing, NewListing, Publication, Share
+from toolroll.domain.access import Caller
+from toolroll.domain.base import new_id, now
+from toolroll.domain.collections import AGENTS, Agent
+from toolroll.domain.paging import Page, Paging
+from toolroll.domain.problems import Problem
+from toolroll.domain.sharing import Listing, NewListing, Publication, Share
 from toolroll.records import rights, shares, verbs
 from toolroll.records.access import get_project
 from toolroll.storage import records, sharing, table
@@ -25,7 +25,7 @@ def publish(caller: Caller, agent_id: str) -> NewListing:
             table.commit(*sharing.publish(publication, agent))
         return NewListing(**dict(_listing(publication, agent)), files=exposed)
 
-    return table.until_it_lands(attempt)
+    return table.retry_on_conflict(attempt)
 
 
 def unpublish(caller: Caller, id: str) -> None:
@@ -35,7 +35,7 @@ def unpublish(caller: Caller, id: str) -> None:
         shares.shareable(caller, AGENTS, id)
         table.commit(*sharing.unpublish(_published(id)[0]))
 
-    table.until_it_lands(attempt)
+    table.retry_on_conflict(attempt)
 
 
 def list_marketplace(_caller: Caller, paging: Paging, q: str = "") -> Page[Listing]:
@@ -73,12 +73,12 @@ def install(caller: Caller, id: str) -> Agent:
         listing = publication.id if share.via == "install" else None
         table.commit(*sharing.point(AGENTS, agent, share, listing, asked=True))
 
-    table.until_it_lands(attempt)
+    table.retry_on_conflict(attempt)
     return rights.for_reading(caller, AGENTS, id)
 
 
 def uninstall(caller: Caller, id: str) -> None:
-    if not table.until_it_lands(lambda: verbs.drop_pointer(caller, AGENTS, id)):
+    if not table.retry_on_conflict(lambda: verbs.drop_pointer(caller, AGENTS, id)):
         raise Problem(404, "This project has not installed that agent.", "Check the list of agents.")
 
 

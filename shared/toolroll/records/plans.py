@@ -1,17 +1,17 @@
 """Plans take the same verbs as the collections. Here is what only they have: an address and a secret."""
 
-from toolroll.documents.access import Caller
-from toolroll.documents.plans import PLANS, NewPlan, Plan, PlanFields, PlanSecret
+from toolroll.domain.access import Caller
+from toolroll.domain.plans import PLANS, NewPlan, Plan, PlanFields, PlanSecret
 from toolroll.records import revisions, signing, verbs
 from toolroll.settings import settings
-from toolroll.storage.receipts import Receipt
+from toolroll.storage.idempotency import IdempotencyKey
 
 
-def create_plan(caller: Caller, fields: PlanFields, receipt: Receipt | None = None) -> NewPlan:
+def create_plan(caller: Caller, fields: PlanFields, idempotency_key: IdempotencyKey | None = None) -> NewPlan:
     plan = revisions.draft(caller, PLANS, fields)
     if plan.is_mail:
         plan = plan.model_copy(update={"address": f"{plan.id}@{settings().mail_domain}"})
-    plan = verbs.create_drafted(caller, PLANS, plan, receipt)
+    plan = verbs.create_drafted(caller, PLANS, plan, idempotency_key)
     return NewPlan(**dict(plan), **dict(_secret(plan)))
 
 

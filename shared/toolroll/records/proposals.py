@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from toolroll.documents.access import Caller
-from toolroll.documents.collections import AGENTS, APPS, CHATS, Collection, R
-from toolroll.documents.history import changes
-from toolroll.documents.plans import PLANS
-from toolroll.documents.runs import Proposal
+from toolroll.domain.access import Caller
+from toolroll.domain.collections import AGENTS, APPS, CHATS, Collection, R
+from toolroll.domain.history import changes
+from toolroll.domain.plans import PLANS
+from toolroll.domain.runs import Proposal
 from toolroll.records import checks, revisions, rights, verbs
 from toolroll.storage import records, sharing
 

@@ -1,11 +1,11 @@
 """Holding the catalog against what the provider really serves."""
 
-from toolroll.documents.access import Caller
-from toolroll.documents.base import Document, now
-from toolroll.documents.catalog import catalog
-from toolroll.documents.paging import Page
-from toolroll.documents.problems import Failure, Problem
-from toolroll.provider.client import served_ids
+from toolroll.domain.access import Caller
+from toolroll.domain.base import Document, now
+from toolroll.domain.catalog import catalog
+from toolroll.domain.paging import Page
+from toolroll.domain.problems import Failure, Problem
+from toolroll.providers.client import served_ids
 
 
 class Served(Document):

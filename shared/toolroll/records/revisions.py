@@ -5,15 +5,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from toolroll.documents.access import Caller
-from toolroll.documents.base import new_id, now
-from toolroll.documents.collections import Collection, Fields, R
-from toolroll.documents.history import Entry, changes
-from toolroll.documents.problems import invalid
-from toolroll.records import addresses, checks, exposure, needs, preparation
-from toolroll.storage import history, receipts, records, table
-from toolroll.storage.preparation import asking
-from toolroll.storage.receipts import Receipt
+from toolroll.domain.access import Caller
+from toolroll.domain.base import new_id, now
+from toolroll.domain.collections import Collection, Fields, R
+from toolroll.domain.history import Entry, changes
+from toolroll.domain.problems import invalid
+from toolroll.records import addresses, checks, creation, exposure, references
+from toolroll.storage import history, idempotency, records, table
+from toolroll.storage.creation import asking
+from toolroll.storage.idempotency import IdempotencyKey
 from toolroll.storage.table import Item, Write
 
 
@@ -52,19 +52,19 @@ def store(
     collection: Collection[R],
     old: R | None,
     new: R,
-    receipt: Receipt | None = None,
+    idempotency_key: IdempotencyKey | None = None,
     expose: bool = False,
 ) -> R:
     """An agent's steps are asked for in the write that makes them necessary, so none is ever forgotten."""
-    steps = preparation.steps_after(old, new)
-    job = preparation.new_job(new.owner, new.id, caller.user)
+    steps = creation.steps_after(old, new)
+    job = creation.new_job(new.owner, new.id, caller.user)
     saves = writes(caller, collection, old, new, asking(job, steps) if steps else None)
     guards = exposure.guard(old, new) if old and not expose else []
-    table.commit(*receipts.claims(receipt, new.id), *saves, *guards)
+    table.commit(*idempotency.claims(idempotency_key, new.id), *saves, *guards)
     if not steps:
         return new
-    preparation.launch(job)
-    return preparation.with_pending(new, steps)
+    creation.launch(job)
+    return creation.with_pending(new, steps)
 
 
 def writes(
@@ -79,6 +79,6 @@ def writes(
     return [
         records.save(collection, new, beside),
         history.add(new, entry, fields),
-        *needs.changes(old, new),
+        *references.changes(old, new),
         *addresses.changes(old, new),
     ]

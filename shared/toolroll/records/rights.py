@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from toolroll.documents.access import Caller, forbidden
-from toolroll.documents.collections import Agent, Chat, Collection, R, Record
-from toolroll.documents.plans import Plan
-from toolroll.documents.problems import Problem, not_found
+from toolroll.domain.access import Caller, forbidden
+from toolroll.domain.collections import Agent, Chat, Collection, R, Record
+from toolroll.domain.plans import Plan
+from toolroll.domain.problems import Problem, not_found
 from toolroll.storage import records
-from toolroll.storage.records import Held
+from toolroll.storage.records import Resolved
 
 
 def may_read(caller: Caller, record: Record) -> bool:
@@ -23,7 +23,7 @@ def may_read(caller: Caller, record: Record) -> bool:
 
 
 def readable(
-    caller: Caller, collection: Collection[R], id: str, held: Held[R] | None, field: str | None = None
+    caller: Caller, collection: Collection[R], id: str, held: Resolved[R] | None, field: str | None = None
 ) -> R:
     if held is None:
         raise not_found(collection.kind, id, field=field)

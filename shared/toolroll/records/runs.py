@@ -3,11 +3,11 @@
 import time
 from contextlib import suppress
 
-from toolroll.documents.access import Caller, forbidden
-from toolroll.documents.collections import CHATS
-from toolroll.documents.paging import Page, Paging
-from toolroll.documents.problems import not_found
-from toolroll.documents.runs import Run, RunError, RunStatus
+from toolroll.domain.access import Caller, forbidden
+from toolroll.domain.collections import CHATS
+from toolroll.domain.paging import Page, Paging
+from toolroll.domain.problems import not_found
+from toolroll.domain.runs import Run, RunError, RunStatus
 from toolroll.storage import records, runs, table
 from toolroll.storage.chats import ChatStore, LeaseLost
 

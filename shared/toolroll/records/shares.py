@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from toolroll.documents.access import Caller
-from toolroll.documents.base import now
-from toolroll.documents.collections import Agent, Collection, R, Record
-from toolroll.documents.paging import Page, Paging
-from toolroll.documents.problems import Problem
-from toolroll.documents.sharing import ExposedFile, NewShare, Share
+from toolroll.domain.access import Caller
+from toolroll.domain.base import now
+from toolroll.domain.collections import Agent, Collection, R, Record
+from toolroll.domain.paging import Page, Paging
+from toolroll.domain.problems import Problem
+from toolroll.domain.sharing import ExposedFile, NewShare, Share
 from toolroll.records import rights
 from toolroll.storage import access, files, sharing, table
-from toolroll.storage.slots import Reading
+from toolroll.storage.slots import BatchRead
 
 
 def share_record(caller: Caller, collection: Collection[Any], id: str, project: str) -> NewShare:
@@ -23,7 +23,7 @@ def share_record(caller: Caller, collection: Collection[Any], id: str, project: 
         table.commit(*sharing.point(collection, original, share, listing=None, asked=False))
         return NewShare(**dict(share), files=exposed_by(original))
 
-    return table.until_it_lands(attempt)
+    return table.retry_on_conflict(attempt)
 
 
 def list_shares(caller: Caller, collection: Collection[Any], id: str, paging: Paging) -> Page[Share]:
@@ -38,7 +38,7 @@ def revoke_share(caller: Caller, collection: Collection[Any], id: str, project: 
             raise Problem(404, "It is not shared with that project.", "Check the list of its shares.")
         table.commit(*sharing.unpoint(collection, caller.project, id, project))
 
-    table.until_it_lands(attempt)
+    table.retry_on_conflict(attempt)
 
 
 def shareable(caller: Caller, collection: Collection[R], id: str) -> R:
@@ -50,5 +50,5 @@ def shareable(caller: Caller, collection: Collection[R], id: str) -> R:
 def exposed_by(record: Record) -> list[ExposedFile]:
     tools = record.tools if isinstance(record, Agent) else []
     slots = {id: files.file(record.owner, id) for tool in tools for id in tool.file_ids().values()}
-    found = Reading(slots.values())
+    found = BatchRead(slots.values())
     return [ExposedFile(id=file.id, name=file.name) for slot in slots.values() if (file := found[slot])]

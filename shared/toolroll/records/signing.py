@@ -4,7 +4,7 @@ import base64
 import hmac
 import json
 
-from toolroll.documents.plans import Plan
+from toolroll.domain.plans import Plan
 from toolroll.storage import parameters
 
 KEY_PARAMETER = "signing-key"

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from toolroll.documents.access import Caller
-from toolroll.documents.collections import CHATS, Agent, Chat, Collection, Fields, R
-from toolroll.documents.history import Entry
-from toolroll.documents.messages import Message
-from toolroll.documents.paging import Page, Paging
-from toolroll.documents.problems import Problem
-from toolroll.records import addresses, needs, revisions, rights
-from toolroll.storage import history, preparation, purges, records, sharing, table
+from toolroll.domain.access import Caller
+from toolroll.domain.collections import CHATS, Agent, Chat, Collection, Fields, R
+from toolroll.domain.history import Entry
+from toolroll.domain.messages import Message
+from toolroll.domain.paging import Page, Paging
+from toolroll.domain.problems import Problem
+from toolroll.records import addresses, references, revisions, rights
+from toolroll.storage import creation, history, purges, records, sharing, table
 from toolroll.storage.chats import ChatStore
+from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
 from toolroll.storage.purges import Purge
-from toolroll.storage.receipts import AlreadyDone, Receipt
 from toolroll.storage.table import Write
 
 
@@ -44,15 +44,17 @@ def list_history(caller: Caller, collection: Collection[Any], id: str, paging: P
 
 
 def create_record(
-    caller: Caller, collection: Collection[R], fields: Fields, receipt: Receipt | None = None
+    caller: Caller, collection: Collection[R], fields: Fields, idempotency_key: IdempotencyKey | None = None
 ) -> R:
-    return create_drafted(caller, collection, revisions.draft(caller, collection, fields), receipt)
+    return create_drafted(caller, collection, revisions.draft(caller, collection, fields), idempotency_key)
 
 
-def create_drafted(caller: Caller, collection: Collection[R], record: R, receipt: Receipt | None) -> R:
+def create_drafted(
+    caller: Caller, collection: Collection[R], record: R, idempotency_key: IdempotencyKey | None
+) -> R:
     rights.require_right_to_write(caller, collection, record)
     try:
-        return revisions.store(caller, collection, None, record, receipt)
+        return revisions.store(caller, collection, None, record, idempotency_key)
     except AlreadyDone as done:
         return get_record(caller, collection, done.made())
 
@@ -74,7 +76,7 @@ def change_record(
         fields = revisions.parse(collection, revisions.fields_of(collection, old) | dict(changes))
         return revisions.revise(caller, collection, old, fields, expose)
 
-    return table.until_it_lands(attempt)
+    return table.retry_on_conflict(attempt)
 
 
 def replace_record(
@@ -96,7 +98,7 @@ def replace_record(
             replace(caller, source="studio"), collection, old, fields.model_copy(update=kept), expose
         )
 
-    return table.until_it_lands(attempt)
+    return table.retry_on_conflict(attempt)
 
 
 def restore_record(
@@ -118,7 +120,7 @@ def restore_record(
             replace(caller, source="restore"), collection, old, revisions.parse(collection, fields), expose
         )
 
-    return table.until_it_lands(attempt)
+    return table.retry_on_conflict(attempt)
 
 
 def delete_record(caller: Caller, collection: Collection[Any], id: str, if_match: int | None = None) -> None:
@@ -127,10 +129,12 @@ def delete_record(caller: Caller, collection: Collection[Any], id: str, if_match
     def attempt() -> None:
         if not drop_pointer(caller, collection, id):
             old = rights.for_writing(caller, collection, id, if_match)
-            needs.require_unneeded(caller.project, collection.kind, records.key(collection, old.owner, id))
+            references.require_unneeded(
+                caller.project, collection.kind, records.key(collection, old.owner, id)
+            )
             table.commit(*removal(collection, old))
 
-    table.until_it_lands(attempt)
+    table.retry_on_conflict(attempt)
     purges.carry_on(caller.project, _purge_kind(collection))
 
 
@@ -139,17 +143,17 @@ def drop_pointer(caller: Caller, collection: Collection[Any], id: str) -> bool:
     if not held or not held.pointer:
         return False
     caller.require_owner(f"delete {collection.name}")
-    needs.require_unneeded(caller.project, collection.kind, records.key(collection, caller.project, id))
+    references.require_unneeded(caller.project, collection.kind, records.key(collection, caller.project, id))
     table.commit(*sharing.unpoint(collection, held.pointer.owner, id, caller.project))
     return True
 
 
 def removal(collection: Collection[R], old: R) -> list[Write]:
-    writes = [records.remove(collection, old), *needs.changes(old, None), *addresses.changes(old, None)]
+    writes = [records.remove(collection, old), *references.changes(old, None), *addresses.changes(old, None)]
     partitions, folders = [history.partition(old), sharing.partition(old.owner, old.id)], []
     if isinstance(old, Agent):
         writes.append(sharing.unlist(old.id))
-        folders.append(preparation.folder(old.owner, old.id))
+        folders.append(creation.folder(old.owner, old.id))
     if isinstance(old, Chat):
         chat = ChatStore(old.owner, old.id)
         writes.append(table.delete(chat.holder.key))  # Without its lease, a turn in progress stops.

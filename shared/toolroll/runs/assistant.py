@@ -12,13 +12,13 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError, create_model
 
-from toolroll.documents.access import Caller
-from toolroll.documents.collections import COLLECTIONS, Collection
-from toolroll.documents.paging import Paging
-from toolroll.documents.problems import Failure, Problem, invalid
-from toolroll.documents.runs import Proposal
+from toolroll.domain.access import Caller
+from toolroll.domain.collections import COLLECTIONS, Collection
+from toolroll.domain.paging import Paging
+from toolroll.domain.problems import Failure, Problem, invalid
+from toolroll.domain.runs import Proposal
 from toolroll.records import erasure, files, inbox, proposals, runs, usage, verbs
-from toolroll.tools.kinds import Function, Json, Tool, Workbench
+from toolroll.tools.kinds import Function, Json, Tool, ToolContext
 
 INSTRUCTIONS = (
     "You help a person manage their Toolroll project: agents, chats, contacts, profiles and apps. Look "
@@ -37,21 +37,21 @@ class _Operation:
     writes: bool = False
 
     def tool(self, caller: Caller) -> Function:
-        def run(arguments: Json, bench: Workbench) -> str:
+        def run(arguments: Json, tool_context: ToolContext) -> str:
             try:
                 result = self._call(caller, arguments)
             except (Problem, ValidationError) as error:
                 problem = error if isinstance(error, Problem) else invalid(error.errors())
                 raise Failure("refused", f"{problem} {problem.remedy}") from None
             if isinstance(result, Proposal):
-                bench.record.propose(result)
+                tool_context.record.propose(result)
                 return (
                     f"Nothing has changed. This is now a proposal, which a person can apply. {result.reason}"
                 )
             # A page of whole documents would be cut before its end.
             long = {"instructions", "guide", "code", "readings", "steps", "tool_calls", "withheld"}
             output = result.model_dump_json(exclude={"items": {"__all__": long}})
-            erasure.note_reader(caller.project, str(bench.meter.run), f"{arguments}{output}")
+            erasure.note_reader(caller.project, str(tool_context.meter.run), f"{arguments}{output}")
             return output
 
         subject = f"{self.collection.name.capitalize()}. " if self.collection else ""

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from toolroll.documents.access import Caller
-from toolroll.documents.collections import AGENTS, PROFILES, Agent
-from toolroll.documents.events import Emit
-from toolroll.documents.messages import Transcript
-from toolroll.documents.problems import Problem, invalid
-from toolroll.documents.runs import RunRequest
+from toolroll.domain.access import Caller
+from toolroll.domain.collections import AGENTS, PROFILES, Agent
+from toolroll.domain.events import Emit
+from toolroll.domain.messages import Transcript
+from toolroll.domain.problems import Problem, invalid
+from toolroll.domain.rules import is_welcome
+from toolroll.domain.runs import RunRequest
 from toolroll.records import revisions, rights
 from toolroll.runs import turn
-from toolroll.runs.cast import Cast
-from toolroll.runs.rules import is_welcome
+from toolroll.runs.inputs import RunInputs
 from toolroll.storage import records
 
 
@@ -55,9 +55,9 @@ def start(
         caller, PROFILES, revisions.parse(PROFILES, {"name": "Client", "instructions": instructions})
     )
 
-    def adjust(cast: Cast) -> Cast:
-        this_turn = replace(cast.turn, profile=profile, named=cast.turn.named if chosen else ())
-        return replace(cast, turn=this_turn, transcript=Transcript(turns=transcript.turns))
+    def adjust(inputs: RunInputs) -> RunInputs:
+        this_turn = replace(inputs.turn, profile=profile, named=inputs.turn.named if chosen else ())
+        return replace(inputs, turn=this_turn, transcript=Transcript(turns=transcript.turns))
 
     try:
         request = RunRequest(input=question, agents=[agent.id], model=agent.model, stream=stream)

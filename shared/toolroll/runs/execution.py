@@ -3,18 +3,19 @@
 from collections.abc import Callable
 
 from toolroll import log
-from toolroll.documents.base import new_id, now
-from toolroll.documents.deadline import Deadline
-from toolroll.documents.events import Emit
-from toolroll.documents.problems import Failure, Problem
-from toolroll.documents.runs import Run, RunError
-from toolroll.provider.meter import Meter
+from toolroll.domain import rules
+from toolroll.domain.base import new_id, now
+from toolroll.domain.deadline import Deadline
+from toolroll.domain.events import Emit
+from toolroll.domain.problems import Failure, Problem
+from toolroll.domain.runs import Run, RunError
+from toolroll.providers.meter import Meter
 from toolroll.records.runs import INTERRUPTED
-from toolroll.runs import lease, rules
+from toolroll.runs import lease
+from toolroll.runs.active_agent import first_active_agent
 from toolroll.runs.loop import Loop
+from toolroll.runs.prepared import PreparedRun
 from toolroll.runs.progress import Progress
-from toolroll.runs.setup import Setup
-from toolroll.runs.speaker import first_speaker
 from toolroll.storage import runs, table
 from toolroll.storage.chats import ChatStore, LeaseLost
 
@@ -22,24 +23,30 @@ CRASHED = RunError(code="internal_error", message="Toolroll failed unexpectedly.
 
 
 class Execution:
-    def __init__(self, user: str, setup: Setup, deadline: Deadline, emit: Emit) -> None:
-        speaker, cast, turn = first_speaker(setup), setup.cast, setup.turn
+    def __init__(self, user: str, prepared: PreparedRun, deadline: Deadline, emit: Emit) -> None:
+        active, inputs, turn = first_active_agent(prepared), prepared.inputs, prepared.turn
         run = Run(
             id=new_id("run"),
             chat=turn.chat.id,
             user=user,
             channel=turn.plan.channel if turn.plan else "api",
-            agent=speaker.agent,
+            agent=active.agent,
             model=rules.model_for(turn),
-            armed=any(candidate.armed for candidate in setup.candidates),
-            withheld=[tool for candidate in setup.candidates for tool in candidate.toolkit.withheld],
+            armed=any(candidate.armed for candidate in prepared.candidates),
+            withheld=[tool for candidate in prepared.candidates for tool in candidate.toolkit.withheld],
             created_at=now(),
         )
-        self.id, self.chat = run.id, ChatStore(cast.project.id, run.chat)
-        self.meter = Meter(cast.project, user, deadline, run.id, speaker.agent, turn.plan)
+        self.id, self.chat = run.id, ChatStore(inputs.project.id, run.chat)
+        self.meter = Meter(inputs.project, user, deadline, run.id, active.agent, turn.plan)
         self.progress = Progress(run, emit)
         self.loop = Loop(
-            setup, speaker, turn.question, cast.transcript.turns, self.meter, self.progress, self._checkpoint
+            prepared,
+            active,
+            turn.question,
+            inputs.transcript.turns,
+            self.meter,
+            self.progress,
+            self._checkpoint,
         )
 
     def converse(self, first: Callable[[], None] | None = None) -> Run:

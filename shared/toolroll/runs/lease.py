@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from toolroll.documents.deadline import Deadline, Heartbeat
-from toolroll.documents.problems import Failure
+from toolroll.domain.deadline import Deadline, Heartbeat
+from toolroll.domain.problems import Failure
 from toolroll.log import logger
 from toolroll.records.runs import INTERRUPTED
 from toolroll.storage.chats import ChatStore, LeaseLost

@@ -3,24 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from toolroll.documents import limits
-from toolroll.documents.catalog import catalog
-from toolroll.documents.messages import PastTurn
-from toolroll.documents.problems import Failure
-from toolroll.documents.runs import ToolCall, Usage, parse_arguments
-from toolroll.provider import hosted, media, speech, text
-from toolroll.provider.meter import Meter, Quote
-from toolroll.provider.text import Prompt, Reply
+from toolroll.domain import limits
+from toolroll.domain.catalog import catalog
+from toolroll.domain.messages import PastTurn
+from toolroll.domain.problems import Failure
+from toolroll.domain.runs import ToolCall, Usage, parse_arguments
+from toolroll.providers import hosted, media, speech, text
+from toolroll.providers.meter import Meter, Quote
+from toolroll.providers.text import Prompt, Reply
+from toolroll.runs.active_agent import ActiveAgent, active_agent_for
+from toolroll.runs.prepared import PreparedRun
 from toolroll.runs.progress import Progress
-from toolroll.runs.setup import Setup
-from toolroll.runs.speaker import Speaker, speaker_for
-from toolroll.tools.kinds import Json, Workbench
+from toolroll.tools.kinds import Json, ToolContext
 
 
 @dataclass
 class Loop:
-    setup: Setup
-    speaker: Speaker
+    prepared: PreparedRun
+    active: ActiveAgent
     question: str
     history: list[PastTurn]
     meter: Meter
@@ -32,7 +32,7 @@ class Loop:
     _spoken: bytes = b""
 
     def run(self) -> None:
-        self.speaker = self.speaker.equipped(self._bench)
+        self.active = self.active.equipped(self._tool_context)
         for step in range(1, limits.STEPS + 1):
             last = step == limits.STEPS or self.progress.tool_calls >= limits.TOOL_CALLS
             reply = self._ask(must_answer=last)
@@ -41,11 +41,14 @@ class Loop:
                 return
             if last:
                 break
-            transfers = self.speaker.transfers
+            transfers = self.active.transfers
             if to := next((transfers[call["name"]] for call in calls if call["name"] in transfers), None):
                 self.meter.agent = to.agent.id
                 self.progress.handoff(to.agent, to.armed)
-                self.speaker, self._steps = speaker_for(to, self.setup).equipped(self._bench), []
+                self.active, self._steps = (
+                    active_agent_for(to, self.prepared).equipped(self._tool_context),
+                    [],
+                )
             else:
                 self._steps += [*reply.items, *(text.function_output(self._call(call)) for call in calls)]
         limit = f"{limits.STEPS} steps or {limits.TOOL_CALLS} tool calls"
@@ -59,13 +62,13 @@ class Loop:
         return catalog().speaks(self.progress.run.model)
 
     @property
-    def _bench(self) -> Workbench:
-        return Workbench(self.meter, self.progress.run.chat, self.progress, self.meter.deadline)
+    def _tool_context(self) -> ToolContext:
+        return ToolContext(self.meter, self.progress.run.chat, self.progress, self.meter.deadline)
 
     def _prompt(self, must_answer: bool = False) -> Prompt:
-        items = [*self.speaker.recall(self.history), text.message("user", self.question), *self._steps]
-        speaker, model = self.speaker, self.progress.run.model
-        return Prompt(model, speaker.instructions, items, speaker.specs(), speaker.purpose, must_answer)
+        items = [*self.active.recall(self.history), text.message("user", self.question), *self._steps]
+        active, model = self.active, self.progress.run.model
+        return Prompt(model, active.instructions, items, active.specs(), active.purpose, must_answer)
 
     def _ask(self, must_answer: bool) -> Reply:
         before = self.progress.as_run(Usage())
@@ -84,16 +87,16 @@ class Loop:
 
     def _keep_what_was_made(self, reply: Reply) -> None:
         for made in hosted.made_files(reply.items):
-            self._bench.save_file(
+            self._tool_context.save_file(
                 made.name, media.fetch_made_file(made.container, made.id, self.meter.deadline)
             )
         self._spoken += reply.audio
         if self._spoken and not reply.function_calls:
-            self._bench.save_file("answer.wav", speech.as_wav(self._spoken))
+            self._tool_context.save_file("answer.wav", speech.as_wav(self._spoken))
 
     def _call(self, item: Json) -> ToolCall:
         self.meter.deadline.check()
-        functions = self.speaker.functions
+        functions = self.active.functions
         call = ToolCall(
             call_id=item["call_id"], tool=item["name"], arguments=parse_arguments(item["arguments"])
         )
@@ -106,8 +109,8 @@ class Loop:
             if function.writes:
                 self.before_write()
                 self.changed_something |= not function.only_asks
-            output = function.call(call.arguments, self._bench)
+            output = function.call(call.arguments, self._tool_context)
         else:
-            valid = ", ".join([*functions, *self.speaker.transfers]) or "none, so answer in words"
+            valid = ", ".join([*functions, *self.active.transfers]) or "none, so answer in words"
             output = f"Error: there is no tool named {call.tool}. Valid names: {valid}."
         return self.progress.tool_finished(call.model_copy(update={"output": output}))

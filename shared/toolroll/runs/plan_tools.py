@@ -1,8 +1,8 @@
 """The tools that a plan adds to its agent's own. They change nothing but what becomes of the chat."""
 
-from toolroll.documents.plans import Plan
-from toolroll.documents.runs import PlanTool
-from toolroll.documents.tools import ESCALATE, HANG_UP
+from toolroll.domain.plans import Plan
+from toolroll.domain.runs import PlanTool
+from toolroll.domain.tools import ESCALATE, HANG_UP
 from toolroll.tools.kinds import Function, object_of
 
 

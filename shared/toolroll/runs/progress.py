@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from toolroll.documents import limits
-from toolroll.documents.base import cut
-from toolroll.documents.collections import Agent
-from toolroll.documents.events import Emit, Handoff, StreamingResults, TextDelta, ToolFinished, ToolRunning
-from toolroll.documents.runs import Citation, Proposal, Run, ToolCall, Usage
+from toolroll.domain import limits
+from toolroll.domain.base import cut
+from toolroll.domain.collections import Agent
+from toolroll.domain.events import Emit, Handoff, StreamingResults, TextDelta, ToolFinished, ToolRunning
+from toolroll.domain.runs import Citation, Proposal, Run, ToolCall, Usage
 from toolroll.runs.redaction import Redactor
 
 

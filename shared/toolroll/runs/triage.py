@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from anyascii import anyascii
 
-from toolroll.documents.base import unique_name
-from toolroll.documents.collections import Agent
+from toolroll.domain.base import unique_name
+from toolroll.domain.collections import Agent
 from toolroll.tools.kinds import Json, function_spec, object_of
 
 INSTRUCTIONS = (

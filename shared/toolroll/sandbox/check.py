@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 
 import pydantic_monty as monty
 
-from toolroll.documents.problems import Problem
+from toolroll.domain.problems import Problem
 from toolroll.sandbox import run
 from toolroll.sandbox.signatures import FILENAME, functions_of, parse, public_functions
 

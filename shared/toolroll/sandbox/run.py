@@ -15,11 +15,11 @@ import pydantic_monty as monty
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from toolroll.documents import limits
-from toolroll.documents.base import cut
-from toolroll.documents.collections import HOST_FUNCTIONS
-from toolroll.documents.deadline import Deadline
-from toolroll.documents.problems import Failure
+from toolroll.domain import limits
+from toolroll.domain.base import cut
+from toolroll.domain.collections import HOST_FUNCTIONS
+from toolroll.domain.deadline import Deadline
+from toolroll.domain.problems import Failure
 from toolroll.log import logger
 from toolroll.sandbox.signatures import parse, public_functions
 

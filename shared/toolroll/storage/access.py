@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from toolroll.documents.access import ApiKey, Project
-from toolroll.documents.paging import Page, Paging
+from toolroll.domain.access import ApiKey, Project
+from toolroll.domain.paging import Page, Paging
 from toolroll.storage import items, pages, table
 from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Write

@@ -15,7 +15,7 @@ from typing import Self
 
 from boto3.dynamodb.conditions import Attr, ConditionBase
 
-from toolroll.documents.ledger import Budgets, Hold
+from toolroll.domain.ledger import Budgets, Hold
 from toolroll.storage import items, table
 from toolroll.storage.table import Item, Key, Write
 

@@ -9,8 +9,8 @@ from email import policy
 from email.parser import BytesHeaderParser
 from email.utils import parseaddr
 
-from toolroll.documents.collections import CHATS, Chat
-from toolroll.documents.runs import Run
+from toolroll.domain.collections import CHATS, Chat
+from toolroll.domain.runs import Run
 from toolroll.storage import bucket, conversations, items, routes, table
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.table import Item, Key, Write

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from botocore.exceptions import ClientError
 
-from toolroll.documents import limits
+from toolroll.domain import limits
 from toolroll.settings import settings
 from toolroll.storage.aws import client
 

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from toolroll.documents.base import now
-from toolroll.documents.ledger import Budgets, Hold, LedgerRow
+from toolroll.domain.base import now
+from toolroll.domain.ledger import Budgets, Hold, LedgerRow
 from toolroll.storage import allowances, ledger, table
 from toolroll.storage.allowances import Allowance, Payer
 from toolroll.storage.table import Item, Stale

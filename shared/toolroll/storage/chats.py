@@ -6,9 +6,9 @@ from itertools import islice
 
 from boto3.dynamodb.conditions import Attr, ConditionBase
 
-from toolroll.documents import limits
-from toolroll.documents.messages import Message, Transcript
-from toolroll.documents.paging import Page, Paging
+from toolroll.domain import limits
+from toolroll.domain.messages import Message, Transcript
+from toolroll.domain.paging import Page, Paging
 from toolroll.storage import bucket, items, pages, table
 from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Key, Write

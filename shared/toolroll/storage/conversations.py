@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from boto3.dynamodb.conditions import Attr
 
-from toolroll.documents.conversation import Conversation, InboxEntry
-from toolroll.documents.paging import Page, Paging
+from toolroll.domain.conversation import Conversation, InboxEntry
+from toolroll.domain.paging import Page, Paging
 from toolroll.storage import items, pages, table
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.slots import Slot, slot

@@ -6,8 +6,8 @@ to a key that no URL can write.
 
 from collections.abc import Callable
 
-from toolroll.documents.files import Content, File
-from toolroll.documents.paging import Page, Paging
+from toolroll.domain.files import Content, File
+from toolroll.domain.paging import Page, Paging
 from toolroll.storage import bucket, items, pages, table
 from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Write

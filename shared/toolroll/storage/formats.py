@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from toolroll.documents.problems import Problem
+from toolroll.domain.problems import Problem
 
 Json = dict[str, Any]
 # Given the kind of partition ("agents", "messages"), the sort key and the document.

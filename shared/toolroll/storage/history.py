@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from toolroll.documents.collections import Record
-from toolroll.documents.history import Entry
-from toolroll.documents.paging import Page, Paging
+from toolroll.domain.collections import Record
+from toolroll.domain.history import Entry
+from toolroll.domain.paging import Page, Paging
 from toolroll.storage import formats, items, pages, table
 from toolroll.storage.table import Key, Write
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 from boto3.dynamodb.conditions import Attr
 from pydantic import BaseModel
 
-from toolroll.documents.base import STORED
+from toolroll.domain.base import STORED
 from toolroll.storage import bucket, formats, table
 from toolroll.storage.table import Item, Key, Write
 

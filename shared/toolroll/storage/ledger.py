@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterator
 from datetime import date
 
-from toolroll.documents.ledger import Amounts, DailyTotal, LedgerRow
-from toolroll.documents.paging import Page, Paging
+from toolroll.domain.ledger import Amounts, DailyTotal, LedgerRow
+from toolroll.domain.paging import Page, Paging
 from toolroll.storage import items, pages, table
 from toolroll.storage.table import Item, Key, Stale
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TypeVar
 
-from toolroll.documents import limits
-from toolroll.documents.paging import Page, Paging
+from toolroll.domain import limits
+from toolroll.domain.paging import Page, Paging
 from toolroll.storage import items, table
 from toolroll.storage.table import Item
 

@@ -8,7 +8,7 @@ import time
 from itertools import islice
 from typing import Literal
 
-from toolroll.documents.base import Document, new_id
+from toolroll.domain.base import Document, new_id
 from toolroll.storage import backfill, bucket, items, runs, table
 from toolroll.storage.table import Key, Write
 

@@ -2,7 +2,7 @@
 
 import json
 
-from toolroll.documents.base import new_id
+from toolroll.domain.base import new_id
 from toolroll.settings import settings
 from toolroll.storage.aws import client
 

@@ -9,18 +9,18 @@ from typing import Any, Generic
 
 from boto3.dynamodb.conditions import Attr
 
-from toolroll.documents.collections import Agent, Collection, R, Record
-from toolroll.documents.consent import Consent
-from toolroll.documents.paging import Page, Paging
-from toolroll.documents.preparation import Prepared
-from toolroll.documents.sharing import Pointer
-from toolroll.storage import items, needs, pages, preparation, table
+from toolroll.domain.collections import Agent, Collection, R, Record
+from toolroll.domain.consent import Consent
+from toolroll.domain.creation import Prepared
+from toolroll.domain.paging import Page, Paging
+from toolroll.domain.sharing import Pointer
+from toolroll.storage import creation, items, pages, references, table
 from toolroll.storage.slots import Slot
 from toolroll.storage.table import Item, Key, Write
 
 
 @dataclass(frozen=True)
-class Held(Generic[R]):
+class Resolved(Generic[R]):
     """What a project holds under an id. A pointer with no record has lost its original."""
 
     record: R | None
@@ -43,13 +43,13 @@ def entry(collection: Collection[Any], project: str, id: str) -> Slot[Item]:
     return Slot(key(collection, project, id), lambda item: item)
 
 
-def follow(collection: Collection[R], entries: Iterable[Item | None]) -> dict[str, Held[R]]:
+def follow(collection: Collection[R], entries: Iterable[Item | None]) -> dict[str, Resolved[R]]:
     """By id. It takes one more round trip if there is a pointer among them."""
     found = with_originals([item for item in entries if item])
     return {item["sk"]: _held(collection, item) for item in found}
 
 
-def held(collection: Collection[R], project: str, id: str) -> Held[R] | None:
+def held(collection: Collection[R], project: str, id: str) -> Resolved[R] | None:
     return follow(collection, [entry(collection, project, id).read()]).get(id)
 
 
@@ -61,7 +61,7 @@ def page(collection: Collection[R], project: str, paging: Paging, wanted: Callab
     return pages.page(key(collection, project, "").pk, paging, read, complete=with_originals)
 
 
-def every(collection: Collection[R], project: str) -> Iterator[Held[R]]:
+def every(collection: Collection[R], project: str) -> Iterator[Resolved[R]]:
     stored = table.query(key(collection, project, "").pk)
     return (_held(collection, item) for item in pages.completed(stored, with_originals, 100))
 
@@ -77,7 +77,7 @@ def unchanged(collection: Collection[Any], read: Record) -> Write:
 
 def remove(collection: Collection[Any], old: Record) -> Write:
     return table.delete(
-        key(collection, old.owner, old.id), Attr("revision").eq(old.revision) & needs.UNNEEDED
+        key(collection, old.owner, old.id), Attr("revision").eq(old.revision) & references.UNNEEDED
     )
 
 
@@ -96,9 +96,9 @@ def original_of(collection: Collection[R], item: Item) -> R | None:
     return _open(collection, original)
 
 
-def _held(collection: Collection[R], item: Item) -> Held[R]:
+def _held(collection: Collection[R], item: Item) -> Resolved[R]:
     if "owner" not in item:
-        return Held(_open(collection, item))
+        return Resolved(_open(collection, item))
     pointer = Pointer(
         id=item["sk"],
         owner=item["owner"],
@@ -107,9 +107,9 @@ def _held(collection: Collection[R], item: Item) -> Held[R]:
         consent=items.parse(item["consent"], Consent) if "consent" in item else None,
     )
     original = original_of(collection, item)
-    return Held(original and original.as_received("install" if pointer.listing else "share"), pointer)
+    return Resolved(original and original.as_received("install" if pointer.listing else "share"), pointer)
 
 
 def _open(collection: Collection[R], item: Item) -> R:
     found = items.unpack(item, collection.record)
-    return found.model_copy(update=dict(preparation.prepared(item))) if isinstance(found, Agent) else found
+    return found.model_copy(update=dict(creation.prepared(item))) if isinstance(found, Agent) else found

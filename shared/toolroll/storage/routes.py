@@ -8,9 +8,9 @@ import time
 
 from boto3.dynamodb.conditions import Attr
 
-from toolroll.documents import limits
-from toolroll.documents.base import now
-from toolroll.documents.plans import PLANS, Plan
+from toolroll.domain import limits
+from toolroll.domain.base import now
+from toolroll.domain.plans import PLANS, Plan
 from toolroll.storage import items, records, table
 from toolroll.storage.slots import Slot
 from toolroll.storage.table import Item, Key, Write

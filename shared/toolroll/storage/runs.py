@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from toolroll.documents.paging import Page, Paging
-from toolroll.documents.runs import Run
+from toolroll.domain.paging import Page, Paging
+from toolroll.domain.runs import Run
 from toolroll.storage import bucket, items, pages, table
 from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Write

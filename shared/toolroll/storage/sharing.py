@@ -5,12 +5,12 @@ from typing import Any
 
 from boto3.dynamodb.conditions import Attr, ConditionBase
 
-from toolroll.documents.base import new_id
-from toolroll.documents.collections import AGENTS, Agent, Collection, Record
-from toolroll.documents.consent import Consent
-from toolroll.documents.paging import Page, Paging
-from toolroll.documents.sharing import Listing, Publication, Share
-from toolroll.storage import items, needs, pages, records, table
+from toolroll.domain.base import new_id
+from toolroll.domain.collections import AGENTS, Agent, Collection, Record
+from toolroll.domain.consent import Consent
+from toolroll.domain.paging import Page, Paging
+from toolroll.domain.sharing import Listing, Publication, Share
+from toolroll.storage import items, pages, records, references, table
 from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Key, Write
 
@@ -71,7 +71,7 @@ def point(
     collection: Collection[Any], original: Record, to: Share, listing: str | None, asked: bool
 ) -> list[Write]:
     """Stale if the original, or its listing, has just gone. Consent that the pointer already has stays."""
-    still_there = Attr("listing").eq(listing) if listing else needs.OWN
+    still_there = Attr("listing").eq(listing) if listing else references.OWN
     announced = []
     if isinstance(original, Agent) and not asked:
         still_there, announced = _as_read(original), [_new_audience(original)]
@@ -118,7 +118,7 @@ def unpublish(old: Publication) -> list[Write]:
     """Every install ends in this one write, because each is checked against the agent's `listing`."""
     return [
         unlist(old.agent),
-        table.update(records.key(AGENTS, old.owner, old.agent), needs.OWN, remove=["listing"]),
+        table.update(records.key(AGENTS, old.owner, old.agent), references.OWN, remove=["listing"]),
     ]
 
 

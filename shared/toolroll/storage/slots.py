@@ -28,7 +28,7 @@ def slot(pk: str, sk: str, kind: type[D]) -> Slot[D]:
     return Slot(Key(pk, sk), lambda item: items.unpack(item, kind))
 
 
-class Reading:
+class BatchRead:
     """Slots that were read together. None stands for a slot that the caller turned out not to need."""
 
     def __init__(self, slots: Iterable[Slot[object] | None]) -> None:

@@ -15,7 +15,7 @@ from boto3.dynamodb.conditions import Attr, ConditionBase, ConditionExpressionBu
 from boto3.dynamodb.types import TypeDeserializer, TypeSerializer
 from botocore.exceptions import ClientError
 
-from toolroll.documents.problems import Problem
+from toolroll.domain.problems import Problem
 from toolroll.settings import settings
 from toolroll.storage.aws import client
 
@@ -60,7 +60,7 @@ def attempts() -> Iterator[int]:
     raise busy()
 
 
-def until_it_lands(attempt: Callable[[], T]) -> T:
+def retry_on_conflict(attempt: Callable[[], T]) -> T:
     """Repeat a read, change and write for as long as another writer gets in between."""
     tries = attempts()
     while True:

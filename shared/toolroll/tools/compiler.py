@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import assert_never
 
-from toolroll.documents import limits
-from toolroll.documents.base import unique_name
-from toolroll.documents.collections import Agent
-from toolroll.documents.runs import Withheld
-from toolroll.documents.tools import (
+from toolroll.domain import limits
+from toolroll.domain.base import unique_name
+from toolroll.domain.collections import Agent
+from toolroll.domain.runs import Withheld
+from toolroll.domain.tools import (
     CodeInterpreter,
     FileSearch,
     Http,
@@ -21,7 +21,7 @@ from toolroll.documents.tools import (
     WebSearch,
 )
 from toolroll.tools import file_search, hosted, http, image, plugin, table, vps
-from toolroll.tools.kinds import Context, Function, Tool, Withhold
+from toolroll.tools.kinds import CompileContext, Function, Tool, Withhold
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Toolkit:
 
 
 def compile_tools(
-    agent: Agent, context: Context, *, armed: bool, consented: bool, added: Sequence[Function] = ()
+    agent: Agent, context: CompileContext, *, armed: bool, consented: bool, added: Sequence[Function] = ()
 ) -> Toolkit:
     toolkit = Toolkit()
     names = {name for entry in agent.tools for name in entry.function_names()} | {tool.name for tool in added}
@@ -59,7 +59,7 @@ def compile_tools(
     return toolkit
 
 
-def _compile(entry: ToolEntry, agent: Agent, context: Context) -> list[Tool]:
+def _compile(entry: ToolEntry, agent: Agent, context: CompileContext) -> list[Tool]:
     match entry:
         case WebSearch():
             return [hosted.web_search(entry, context)]

@@ -2,13 +2,13 @@
 
 import httpx2
 
-from toolroll.documents.secrets import SealedSecret
+from toolroll.domain.secrets import SealedSecret
 from toolroll.settings import settings
 from toolroll.tools import outbound
-from toolroll.tools.kinds import Context, Withhold
+from toolroll.tools.kinds import CompileContext, Withhold
 
 
-def for_host(context: Context, name: str, host: str, port: int) -> SealedSecret:
+def for_host(context: CompileContext, name: str, host: str, port: int) -> SealedSecret:
     if not (secret := context.secrets.get(name)):
         raise Withhold("missing_secret", f"This project has no secret {name}. Set it with PUT /v1/secrets.")
     if not outbound.is_listed(host, port, secret.hosts):
@@ -16,7 +16,7 @@ def for_host(context: Context, name: str, host: str, port: int) -> SealedSecret:
     return secret
 
 
-def for_url(context: Context, name: str, url: httpx2.URL) -> SealedSecret:
+def for_url(context: CompileContext, name: str, url: httpx2.URL) -> SealedSecret:
     host, port = outbound.host_and_port(url)
     secret = for_host(context, name, host, port)
     if url.scheme != "https" and not outbound.is_listed(host, port, settings().allow_hosts):

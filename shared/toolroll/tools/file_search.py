@@ -1,24 +1,25 @@
 """`file_search`: ranked passages from the agent's own documents, each with its file and page."""
 
-from toolroll.documents.base import cut
-from toolroll.documents.collections import Agent
-from toolroll.documents.runs import Citation
-from toolroll.documents.tools import FileSearch
-from toolroll.tools import index, shelf
-from toolroll.tools.kinds import Function, Json, Workbench, object_of
+from toolroll.domain.base import cut
+from toolroll.domain.collections import Agent
+from toolroll.domain.runs import Citation
+from toolroll.domain.tools import FileSearch
+from toolroll.search import index
+from toolroll.tools import reading_cache
+from toolroll.tools.kinds import Function, Json, ToolContext, object_of
 
 
 def build(entry: FileSearch, agent: Agent) -> Function:
-    readings = shelf.usable(agent, entry.sources())
+    readings = reading_cache.usable(agent, entry.sources())
     searched = [reading.file for reading in readings]
     unread = len(set(entry.files) - set(searched))
 
-    def run(arguments: Json, bench: Workbench) -> str:
+    def run(arguments: Json, tool_context: ToolContext) -> str:
         found = []
-        _, database = shelf.fetch(agent, readings[0])
+        _, database = reading_cache.fetch(agent, readings[0])
         for hit in index.search(database, searched, arguments["query"]):
             passage = hit.passage
-            bench.record.cite(Citation(title=hit.name, file=hit.file, page=passage.page))
+            tool_context.record.cite(Citation(title=hit.name, file=hit.file, page=passage.page))
             place = [hit.name, passage.page and f"page {passage.page}", passage.heading]
             found.append(f"[{', '.join(map(str, filter(None, place)))}]\n{passage.text}")
         caveat = [f"({unread} of the files could not be read, and were not searched.)"] if unread else []

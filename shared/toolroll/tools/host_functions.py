@@ -11,32 +11,32 @@ from typing import Any
 import httpx2
 from pydantic import ValidationError
 
-from toolroll.documents import limits
-from toolroll.documents.access import Caller
-from toolroll.documents.collections import CONTACTS, Contact, ContactFields, host_functions_of
-from toolroll.documents.content import as_text
-from toolroll.documents.problems import Failure, Problem, invalid
+from toolroll.domain import limits
+from toolroll.domain.access import Caller
+from toolroll.domain.collections import CONTACTS, Contact, ContactFields, host_functions_of
+from toolroll.domain.problems import Failure, Problem, invalid
+from toolroll.formats.content import as_text
 from toolroll.records import verbs
 from toolroll.storage import files, records
 from toolroll.tools import outbound
-from toolroll.tools.kinds import Context, Json, Workbench
+from toolroll.tools.kinds import CompileContext, Json, ToolContext
 
 
 @dataclass(frozen=True)
 class Host:
     permissions: list[str]
-    context: Context
-    bench: Workbench
+    context: CompileContext
+    tool_context: ToolContext
 
     def granted(self) -> dict[str, Callable[..., Any]]:
         return {name: getattr(self, name) for name in host_functions_of(self.permissions)}
 
     def save_file(self, name: str, text: str) -> str:
-        return self.bench.save_file(name, text.encode()).id
+        return self.tool_context.save_file(name, text.encode()).id
 
     def read_file(self, id: str) -> str:
         file = files.file(self.context.project, id[:80]).read()
-        if file and self.context.unattended and file.chat != self.bench.chat:
+        if file and self.context.unattended and file.chat != self.tool_context.chat:
             file = None  # A customer's turn reaches only the files of their own chat.
         if file and file.size > limits.PLUGIN_INPUT_BYTES:
             raise Failure(

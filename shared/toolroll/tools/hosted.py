@@ -2,13 +2,13 @@
 
 import httpx2
 
-from toolroll.documents.problems import Failure
-from toolroll.documents.tools import CodeInterpreter, Mcp, WebSearch
-from toolroll.provider import media
+from toolroll.domain.problems import Failure
+from toolroll.domain.tools import CodeInterpreter, Mcp, WebSearch
+from toolroll.providers import media
 from toolroll.settings import settings
 from toolroll.storage import files, secrets
 from toolroll.tools import credentials
-from toolroll.tools.kinds import Context, Hosted, Json, Withhold, Workbench
+from toolroll.tools.kinds import CompileContext, Hosted, Json, ToolContext, Withhold
 
 
 def require_provider() -> None:
@@ -16,29 +16,31 @@ def require_provider() -> None:
         raise Withhold("provider_unsupported", "This model provider does not run hosted tools.")
 
 
-def _require_support(context: Context) -> None:
+def _require_support(context: CompileContext) -> None:
     require_provider()
     if context.spoken:
         raise Withhold("provider_unsupported", "A spoken turn cannot use hosted tools.")
 
 
-def web_search(entry: WebSearch, context: Context) -> Hosted:
+def web_search(entry: WebSearch, context: CompileContext) -> Hosted:
     _require_support(context)
     return Hosted(
         {"type": "web_search"} | ({"filters": {"allowed_domains": entry.domains}} if entry.domains else {})
     )
 
 
-def code_interpreter(entry: CodeInterpreter, owner: str, context: Context) -> Hosted:
+def code_interpreter(entry: CodeInterpreter, owner: str, context: CompileContext) -> Hosted:
     _require_support(context)
 
-    def lend(id: str, bench: Workbench) -> str:
+    def lend(id: str, tool_context: ToolContext) -> str:
         if not (found := files.read(owner, id)):
             raise Failure("not_ready", f"The code interpreter's file {id} has not been uploaded.")
-        return media.lend_file(found[0].name, found[1], bench.deadline)
+        return media.lend_file(found[0].name, found[1], tool_context.deadline)
 
-    def complete(bench: Workbench) -> Json:
-        return {"container": {"type": "auto", "file_ids": [lend(id, bench) for id in entry.files or []]}}
+    def complete(tool_context: ToolContext) -> Json:
+        return {
+            "container": {"type": "auto", "file_ids": [lend(id, tool_context) for id in entry.files or []]}
+        }
 
     for id in entry.files or []:
         if not (file := context.files.get(id)) or not file.content:
@@ -48,7 +50,7 @@ def code_interpreter(entry: CodeInterpreter, owner: str, context: Context) -> Ho
     )
 
 
-def mcp(entry: Mcp, context: Context) -> Hosted:
+def mcp(entry: Mcp, context: CompileContext) -> Hosted:
     _require_support(context)
     spec: Json = {
         "type": "mcp",
@@ -62,9 +64,9 @@ def mcp(entry: Mcp, context: Context) -> Hosted:
         return Hosted(spec)
     sealed = credentials.for_url(context, entry.secret, httpx2.URL(entry.url))
 
-    def complete(bench: Workbench) -> Json:
+    def complete(tool_context: ToolContext) -> Json:
         value = secrets.unseal(context.project, sealed).strip()
-        bench.record.hide(value)  # The model sees the server's answers before Toolroll does.
+        tool_context.record.hide(value)  # The model sees the server's answers before Toolroll does.
         return {"authorization": value}
 
     return Hosted(spec, complete)

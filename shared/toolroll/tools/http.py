@@ -7,27 +7,27 @@ from urllib.parse import quote, urlencode
 
 import httpx2
 
-from toolroll.documents.problems import Failure
-from toolroll.documents.tool_fields import SLOT
-from toolroll.documents.tools import Http
+from toolroll.domain.problems import Failure
+from toolroll.domain.tool_fields import SLOT
+from toolroll.domain.tools import Http
 from toolroll.storage import secrets
 from toolroll.tools import credentials, outbound
-from toolroll.tools.kinds import Context, Function, Json, Withhold, Workbench, as_text
+from toolroll.tools.kinds import CompileContext, Function, Json, ToolContext, Withhold, as_text
 
 
-def build(entry: Http, context: Context) -> Function:
+def build(entry: Http, context: CompileContext) -> Function:
     bound = _bound_arguments(entry, context)
     sealed = credentials.for_url(context, entry.secret, httpx2.URL(entry.url)) if entry.secret else None
 
-    def run(arguments: Json, bench: Workbench) -> str:
+    def run(arguments: Json, tool_context: ToolContext) -> str:
         if secret := secrets.unseal(context.project, sealed).strip() if sealed else None:
-            bench.record.hide(secret)
+            tool_context.record.hide(secret)
         return _describe(outbound.fetch(_request(entry, arguments | bound, secret), secret), bool(secret))
 
     return Function(entry.name, entry.description, _parameters(entry), run, only_asks=entry.method == "GET")
 
 
-def _bound_arguments(entry: Http, context: Context) -> Json:
+def _bound_arguments(entry: Http, context: CompileContext) -> Json:
     bound = {}
     for name, source in (entry.bind or {}).items():
         bound[name] = getattr(context.sender, source.removeprefix("contact."), None)

@@ -10,23 +10,23 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from referencing import Registry
 
-from toolroll.documents import limits
-from toolroll.documents.base import cut
-from toolroll.documents.collections import App, Contact
-from toolroll.documents.deadline import Deadline
-from toolroll.documents.files import File
-from toolroll.documents.problems import Failure
-from toolroll.documents.runs import Citation, Proposal, Reason
-from toolroll.documents.secrets import SealedSecret
+from toolroll.domain import limits
+from toolroll.domain.base import cut
+from toolroll.domain.collections import App, Contact
+from toolroll.domain.deadline import Deadline
+from toolroll.domain.files import File
+from toolroll.domain.problems import Failure
+from toolroll.domain.runs import Citation, Proposal, Reason
+from toolroll.domain.secrets import SealedSecret
 from toolroll.log import logger
-from toolroll.provider.meter import Meter
+from toolroll.providers.meter import Meter
 from toolroll.records.files import save_output
 
 Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Context:
+class CompileContext:
     """What a turn knows that its tools may need, read beforehand in one round trip."""
 
     project: str
@@ -77,7 +77,7 @@ class _RecordUntil:
 
 
 @dataclass(frozen=True)
-class Workbench:
+class ToolContext:
     """What a tool has while it runs."""
 
     meter: Meter
@@ -86,10 +86,10 @@ class Workbench:
     deadline: Deadline
 
     @contextmanager
-    def lent(self, deadline: Deadline) -> Iterator["Workbench"]:
+    def lent(self, deadline: Deadline) -> Iterator["ToolContext"]:
         """For one call. A thread cannot be killed, so one that outlives its time loses these instead."""
         with self.meter.lent(deadline) as meter:
-            yield Workbench(meter, self.chat, _RecordUntil(self.record, deadline), deadline)
+            yield ToolContext(meter, self.chat, _RecordUntil(self.record, deadline), deadline)
 
     def save_file(self, name: str, data: bytes) -> File:
         self.deadline.check()
@@ -103,7 +103,7 @@ class Hosted:
     """A tool that the provider runs. `complete` adds what needs I/O, once the turn is sure to use it."""
 
     spec: Json
-    complete: Callable[[Workbench], Json] | None = None
+    complete: Callable[[ToolContext], Json] | None = None
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ class Function:
     name: str
     description: str
     parameters: Json
-    run: Callable[[Json, Workbench], str]
+    run: Callable[[Json, ToolContext], str]
     writes: bool = True
     seconds: float | None = None
     only_asks: bool = False  # It needs the gate and is never repeated, but is not meant to change anything.
@@ -126,11 +126,11 @@ class Function:
         }
         return function_spec(self.name, self.description, _with_items(offered))
 
-    def call(self, arguments: Json | str, bench: Workbench) -> str:
+    def call(self, arguments: Json | str, tool_context: ToolContext) -> str:
         """Whatever happens comes back as text that the model can act on, and the turn goes on."""
-        deadline = Deadline(min(self.seconds or limits.TOOL_SECONDS, bench.deadline.remaining))
+        deadline = Deadline(min(self.seconds or limits.TOOL_SECONDS, tool_context.deadline.remaining))
         try:
-            with bench.lent(deadline) as its_own:
+            with tool_context.lent(deadline) as its_own:
                 output = deadline.wait_for(lambda: self.run(self._checked(arguments), its_own))
         except Failure as failure:
             unknown = self.writes and failure.code in ("timed_out", "broke_off")

@@ -11,9 +11,9 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import httpx2
 
-from toolroll.documents import limits
-from toolroll.documents.deadline import Deadline
-from toolroll.documents.problems import Failure
+from toolroll.domain import limits
+from toolroll.domain.deadline import Deadline
+from toolroll.domain.problems import Failure
 from toolroll.settings import settings
 from toolroll.tools import redirects
 

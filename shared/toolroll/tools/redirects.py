@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import httpx2
 
-from toolroll.documents.problems import Failure
+from toolroll.domain.problems import Failure
 
 _BODY_HEADERS = ("content-type", "content-length", "content-encoding", "transfer-encoding")
 

@@ -14,10 +14,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, cast
 
-from toolroll.documents import limits
-from toolroll.documents.problems import Failure
-from toolroll.documents.tool_fields import PUBLIC_KEY
-from toolroll.documents.tools import Vps
+from toolroll.domain import limits
+from toolroll.domain.problems import Failure
+from toolroll.domain.tool_fields import PUBLIC_KEY
+from toolroll.domain.tools import Vps
 from toolroll.tools import outbound
 
 if TYPE_CHECKING:

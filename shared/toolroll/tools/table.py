@@ -4,21 +4,22 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from toolroll.documents.collections import Agent
-from toolroll.documents.preparation import Reading
-from toolroll.documents.problems import Failure, did_you_mean
-from toolroll.documents.tool_fields import SenderField
-from toolroll.documents.tools import Table
-from toolroll.tools import own_rows, personal_data, shelf, sql
-from toolroll.tools.kinds import Context, Function, Json, Withhold, Workbench, object_of
+from toolroll.domain.collections import Agent
+from toolroll.domain.creation import Reading
+from toolroll.domain.problems import Failure, did_you_mean
+from toolroll.domain.tool_fields import SenderField
+from toolroll.domain.tools import Table
+from toolroll.tools import reading_cache
+from toolroll.tools.kinds import CompileContext, Function, Json, ToolContext, Withhold, object_of
+from toolroll.tools.tables import own_rows, personal_data, sql
 
 
-def build(entry: Table, agent: Agent, context: Context) -> Function:
-    [reading] = shelf.usable(agent, entry.sources())
+def build(entry: Table, agent: Agent, context: CompileContext) -> Function:
+    [reading] = reading_cache.usable(agent, entry.sources())
     about = reading.columns
     try:
         if entry.bind:
-            reading, database = shelf.fetch(agent, reading)
+            reading, database = reading_cache.fetch(agent, reading)
             _owner(entry, reading, database, context)
             about = own_rows.describe(_columns(database), reading.columns or "")
         else:
@@ -26,9 +27,9 @@ def build(entry: Table, agent: Agent, context: Context) -> Function:
     except Failure as failure:
         raise Withhold("not_ready", str(failure)) from None
 
-    def run(arguments: Json, _: Workbench) -> str:
+    def run(arguments: Json, _: ToolContext) -> str:
         # The file may have been replaced since the turn began, so what is queried is judged again.
-        latest, database = shelf.fetch(agent, reading)
+        latest, database = reading_cache.fetch(agent, reading)
         try:
             if not entry.bind:
                 _require_nothing_personal(entry, agent, latest, context)
@@ -44,12 +45,12 @@ def build(entry: Table, agent: Agent, context: Context) -> Function:
     return Function(entry.name, description, parameters, run, writes=False)
 
 
-def _require_nothing_personal(entry: Table, agent: Agent, reading: Reading, context: Context) -> None:
+def _require_nothing_personal(entry: Table, agent: Agent, reading: Reading, context: CompileContext) -> None:
     if not context.unattended or entry.public:
         return
     columns = reading.personal_columns
     if columns is None:  # The reading is older than this rule.
-        columns = list(personal_data.columns_in(shelf.fetch(agent, reading)[1]))
+        columns = list(personal_data.columns_in(reading_cache.fetch(agent, reading)[1]))
     if columns:
         raise Withhold(
             "personal_data",
@@ -60,7 +61,7 @@ def _require_nothing_personal(entry: Table, agent: Agent, reading: Reading, cont
 
 
 def _owner(
-    entry: Table, reading: Reading, database: Path, context: Context
+    entry: Table, reading: Reading, database: Path, context: CompileContext
 ) -> list[tuple[str, SenderField, set[str]]]:
     """Each bound column, with whom it must stand for."""
     columns, owner = _columns(database), []

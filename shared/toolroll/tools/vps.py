@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 
-from toolroll.documents.tools import Vps
+from toolroll.domain.tools import Vps
 from toolroll.storage import secrets
 from toolroll.tools import credentials, ssh
-from toolroll.tools.kinds import Context, Function, Json, Tool, Workbench, object_of
+from toolroll.tools.kinds import CompileContext, Function, Json, Tool, ToolContext, object_of
 
 _TEXT = {"type": "string"}
 
 
-def build(entry: Vps, context: Context) -> list[Tool]:
+def build(entry: Vps, context: CompileContext) -> list[Tool]:
     sealed = credentials.for_host(context, entry.secret, entry.host, entry.port or 22)
 
     def function(verb: str, does: str, over_ssh: Callable[..., str], **required: Json) -> Function:
-        def run(arguments: Json, bench: Workbench) -> str:
+        def run(arguments: Json, tool_context: ToolContext) -> str:
             secret = secrets.unseal(context.project, sealed)
-            bench.record.hide(secret.strip())
+            tool_context.record.hide(secret.strip())
             return over_ssh(entry, secret, **arguments)
 
         return Function(

@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 from toolroll.api.bodies import read_fields
 from toolroll.api.channels.public import PlanOf, SourceOf, public_router
 from toolroll.channels import form
-from toolroll.documents.problems import Problem
+from toolroll.domain.problems import Problem
 
 router = public_router("form")
 _SCHEMA = {"schema": form.Submission.model_json_schema() | {"additionalProperties": True}}

@@ -12,8 +12,8 @@ from toolroll.api import problems
 from toolroll.api.app import new_router
 from toolroll.api.bodies import StrictRoute
 from toolroll.api.requests import PathId
-from toolroll.documents.plans import Plan
-from toolroll.documents.problems import Problem
+from toolroll.domain.plans import Plan
+from toolroll.domain.problems import Problem
 from toolroll.storage import routes
 
 _CORS = {

@@ -14,11 +14,11 @@ from toolroll.api.app import new_router
 from toolroll.api.bodies import StrictRoute
 from toolroll.api.feed import EVENT_STREAM, Feed
 from toolroll.api.requests import CallerOf
-from toolroll.documents import limits
-from toolroll.documents.collections import Agent
-from toolroll.documents.events import Ended, Event, PreparingTools, TextDelta
-from toolroll.documents.problems import Problem
-from toolroll.documents.runs import Run
+from toolroll.domain import limits
+from toolroll.domain.collections import Agent
+from toolroll.domain.events import Ended, Event, PreparingTools, TextDelta
+from toolroll.domain.problems import Problem
+from toolroll.domain.runs import Run
 from toolroll.runs import doors
 
 Json = dict[str, Any]

@@ -4,7 +4,7 @@ from fastapi import Response
 
 from toolroll.api.app import new_router
 from toolroll.api.requests import CallerOf, PathId
-from toolroll.documents.problems import Problem
+from toolroll.domain.problems import Problem
 from toolroll.runs import doors
 
 router = new_router("doors")

@@ -11,10 +11,10 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Receive, Scope, Send
 
 from toolroll.api.feed import Feed
-from toolroll.documents.access import Caller
-from toolroll.documents.base import unique_name
-from toolroll.documents.collections import Agent
-from toolroll.documents.problems import Problem, did_you_mean
+from toolroll.domain.access import Caller
+from toolroll.domain.base import unique_name
+from toolroll.domain.collections import Agent
+from toolroll.domain.problems import Problem, did_you_mean
 from toolroll.runs import doors, triage
 from toolroll.tools.kinds import object_of
 

@@ -12,7 +12,7 @@ import safetensors
 from huggingface_hub import cached_assets_path, snapshot_download
 from numpy.typing import NDArray
 
-from toolroll.documents.problems import Failure
+from toolroll.domain.problems import Failure
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 _REVISION = "a10cc1512eabd3dde888204e902eca88bddb4951"

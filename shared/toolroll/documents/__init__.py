@@ -1,1 +1,0 @@
-"""The models, the catalog and the errors that every other part shares. No I/O."""

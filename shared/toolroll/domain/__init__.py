@@ -1,0 +1,1 @@
+"""The types, catalog, limits, errors and rules that every other part shares. No I/O."""

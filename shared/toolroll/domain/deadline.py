@@ -1,0 +1,96 @@
+"""The time that a piece of work has left, and the way to stop it sooner."""
+
+import contextvars
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable
+from queue import Empty, SimpleQueue
+from typing import TypeVar
+
+from toolroll.domain.problems import Failure
+
+T = TypeVar("T")
+
+
+def spawn(work: Callable[[], object], *, daemon: bool = True) -> threading.Thread:
+    thread = threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=daemon)
+    thread.start()
+    return thread
+
+
+class Heartbeat:
+    """Calls `beat` every so many seconds, until it is stopped."""
+
+    def __init__(self, seconds: float, beat: Callable[[], object]) -> None:
+        self._over = threading.Event()
+
+        def run() -> None:
+            while not self._over.wait(seconds):
+                beat()
+
+        self._thread = spawn(run)
+
+    def stop(self) -> None:
+        """Once this returns, no beat is under way."""
+        self._over.set()
+        self._thread.join()
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._ends = seconds, time.monotonic() + seconds
+        self._stopped = threading.Event()
+        self._why: Failure | None = None
+
+    @property
+    def remaining(self) -> float:
+        return max(self._ends - time.monotonic(), 0)
+
+    def stop(self, why: Failure) -> None:
+        self._why = self._why or why
+        self._stopped.set()
+
+    def check(self) -> None:
+        if self._why:
+            raise self._why
+        if not self.remaining:
+            raise Failure("timed_out", f"Stopped at the limit of {self._seconds:g} seconds.")
+
+    def sleep(self, seconds: float) -> None:
+        self._stopped.wait(min(seconds, self.remaining))
+        self.check()
+
+    def follow(self, source: Callable[[], Iterable[T]]) -> Generator[T, None, None]:
+        """Yield what a blocking source yields, but stop on time even while the source is silent."""
+        queue: SimpleQueue[tuple[T] | Exception | None] = SimpleQueue()
+        abandoned = threading.Event()
+
+        def pump() -> None:
+            try:
+                for value in source():
+                    if abandoned.is_set():
+                        return
+                    queue.put((value,))
+                queue.put(None)
+            except Exception as error:
+                queue.put(error)
+
+        spawn(pump)
+        try:
+            while True:
+                self.check()
+                try:
+                    arrived = queue.get(timeout=0.1)
+                except Empty:
+                    continue
+                if arrived is None:
+                    return
+                if isinstance(arrived, Exception):
+                    raise arrived
+                yield arrived[0]
+        finally:
+            abandoned.set()
+
+    def wait_for(self, work: Callable[[], T]) -> T:
+        [result] = self.follow(lambda: [work()])
+        return result

@@ -1,0 +1,103 @@
+"""A chat's messages, and the bounded part of them that a model is told."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from toolroll.domain import limits
+from toolroll.domain.base import Document, Omittable, cut
+from toolroll.domain.runs import Citation, Proposal, ToolCall
+
+Unanswered = Literal[
+    "plan_inactive",
+    "taken_over",
+    "draft",
+    "machine",
+    "spam",
+    "virus",
+    "cannot_send",
+    "sender_cap",
+    "chat_cap",
+    "daily_cap",
+    "daily_budget",
+    "monthly_budget",
+    "agent_unavailable",
+    "run_failed",
+    "outcome_unknown",
+    "timed_out",
+]
+Delivery = Literal["draft", "approved", "discarded", "pending", "sent", "failed", "unknown"]
+
+
+class Message(Document):
+    id: str
+    role: Literal["user", "assistant", "staff"]
+    text: str
+    at: datetime
+    run: str | None = None
+    files: list[str] = []
+    citations: list[Citation] = []
+    proposals: list[Proposal] = []
+    # Only in a customer's chat:
+    subject: str | None = None
+    quoted: str | None = None  # what a mail quotes or forwards, beyond what the chat already holds
+    not_answered_reason: Unanswered | None = None
+    delivery: Delivery | None = None
+    draft: bool = False
+    user: str | None = None  # the member of staff who wrote it
+
+
+class PastTurn(Document):
+    """A question with whatever came of it. A call and its result are one value, so neither is orphaned."""
+
+    question: str
+    agent: str | None = None
+    commentary: Omittable[str] = None  # what the model said about its work before it answered
+    tool_calls: list[ToolCall] = []
+    answer: str = ""
+
+
+class Transcript(Document):
+    """How many messages a chat has, and its latest turns: all that a new turn reads of it."""
+
+    length: int = 0
+    turns: list[PastTurn] = []
+
+    def asked(self, question: str) -> Self:
+        turn = PastTurn(question=cut(question, limits.HISTORY_MESSAGE_BYTES))
+        return self._with(self.length + 1, [*self.turns, turn])
+
+    def answered(
+        self, answer: str, agent: str | None, tool_calls: list[ToolCall], commentary: str = ""
+    ) -> Self:
+        """Complete the last turn. One that failed has no answer, but what its tools did still happened.
+
+        `commentary` is the start of the answer, as far as the model marked it as that.
+        """
+        final = answer.removeprefix(commentary)
+        aside = answer[: len(answer) - len(final)].strip()
+        calls = [
+            call.model_copy(update={"output": cut(call.output, limits.HISTORY_TOOL_BYTES)})
+            for call in tool_calls
+            if call.output is not None and len(str(call.arguments).encode()) <= limits.HISTORY_TOOL_BYTES
+        ]
+        turn = PastTurn(
+            question=self.turns[-1].question,
+            agent=agent,
+            commentary=cut(aside, limits.HISTORY_MESSAGE_BYTES) or None,
+            tool_calls=calls[-8:],
+            answer=cut(final.lstrip() if aside else final, limits.HISTORY_MESSAGE_BYTES),
+        )
+        return self._with(self.length + bool(answer), [*self.turns[:-1], turn])
+
+    def _with(self, length: int, turns: list[PastTurn]) -> Self:
+        *earlier, latest = turns[-limits.HISTORY_TURNS :]
+        kept, room = [latest], limits.HISTORY_BYTES - _size(latest)
+        for turn in reversed(earlier):
+            if (room := room - _size(turn)) < 0:
+                break
+            kept.append(turn)
+        return type(self)(length=length, turns=kept[::-1])
+
+
+def _size(turn: PastTurn) -> int:
+    return len(turn.model_dump_json().encode())

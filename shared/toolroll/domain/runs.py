@@ -1,0 +1,175 @@
+"""A run: the request, the preview of what it would bind, and the record of what it did."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+from pydantic_core import from_json
+
+from toolroll.domain import limits
+from toolroll.domain.base import Document, Id, Money, Omittable
+from toolroll.domain.catalog import ChatCode
+from toolroll.domain.problems import FieldError
+from toolroll.domain.tools import ToolEntry
+
+RunStatus = Literal["running", "completed", "failed", "cancelled"]
+Routing = Literal["none", "direct", "triage"]
+Reason = Literal[
+    "gate_shut",
+    "needs_consent",
+    "provider_unsupported",
+    "missing_secret",
+    "unproven_sender",
+    "personal_data",
+    "not_ready",
+]
+
+
+class ClickedSuggestion(Document):
+    agent: Id
+    index: int = Field(ge=0)
+
+
+class PreviewRequest(Document):
+    """A run request whose message may not be written yet."""
+
+    input: Annotated[str, Field(max_length=limits.INPUT_CHARS)] | None = None
+    audio: Id | None = Field(None, description="A file, in place of `input`.")
+    chat: Id | None = Field(None, description="Without it, the run starts a chat.")
+    agents: list[Id] = Field([], max_length=limits.CANDIDATES, description="Naming an agent arms it.")
+    agent_mode: bool = Field(False, description="With nobody named: consider every agent, and arm none.")
+    suggestion: ClickedSuggestion | None = Field(None, description="In place of `input`.")
+    model: ChatCode | None = None
+    stream: bool = False
+
+
+class PreviewInput(PreviewRequest):
+    plan: Id | None = Field(None, description="Preview this plan's auto-reply instead.")
+    contact: Id | None = Field(None, description="With `plan`: as if this contact were the proven sender.")
+
+
+class RunRequest(PreviewRequest):
+    @model_validator(mode="after")
+    def _says_one_thing(self) -> Self:
+        if self.suggestion and self.input is not None:
+            raise FieldError("A suggestion takes the place of `input`.", "Send only one.", field="suggestion")
+        if self.audio and (self.suggestion or self.input is not None):
+            raise FieldError("Audio takes the place of `input`.", "Send only one.", field="audio")
+        if not self.suggestion and not self.audio and not (self.input or "").strip():
+            raise FieldError(
+                "There is no message.", "Send some text, `audio` or a `suggestion`.", field="input"
+            )
+        return self
+
+
+class Withheld(Document):
+    agent: str
+    tool: ToolEntry
+    reason: Reason
+    detail: str
+
+
+class PlanTool(Document):
+    """A tool that a plan adds."""
+
+    type: Literal["escalate", "hang_up"]
+
+
+class AgentPreview(Document):
+    id: str
+    name: str
+    armed: bool
+    eligible: bool
+    bound: list[ToolEntry | PlanTool]
+    withheld: list[Withheld]
+
+
+class Preview(Document):
+    armed: bool
+    model: str
+    routing: Routing
+    agents: list[AgentPreview]
+    assistant: list[str] = Field(description="The project assistant's tools, if the turn is the assistant's.")
+
+
+class ToolCall(Document):
+    call_id: str
+    tool: str
+    arguments: dict[str, Any] | str = Field(description="Text only if the model sent no JSON object.")
+    output: str | None = Field(None, description="Null until the tool has returned.")
+
+
+def parse_arguments(written: str) -> dict[str, Any] | str:
+    try:
+        parsed = from_json(written.strip() or "{}", allow_inf_nan=False)
+    except ValueError:
+        return written
+    return parsed if isinstance(parsed, dict) else written
+
+
+class Citation(Document):
+    title: str
+    url: Omittable[str] = None
+    file: Omittable[str] = None
+    page: Omittable[int] = None
+
+
+class Proposal(Document):
+    """A change that the assistant may not make. A person applies it by sending this request."""
+
+    reason: str
+    method: Literal["POST", "PATCH"]
+    path: str
+    body: dict[str, Any]
+    if_match: str | None = None
+
+
+class Usage(Document):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: Money = Decimal(0)
+
+
+class RunError(Document):
+    code: str
+    message: str
+
+
+class Run(Document):
+    id: str
+    chat: str
+    user: str = Field(description="For an auto-reply, the plan's id.")
+    channel: str = "api"
+    status: RunStatus = "running"
+    agent: str | None
+    model: str
+    armed: bool
+    output: str = ""
+    citations: list[Citation] = []
+    files: list[str] = Field([], description="What its tools made, and a spoken answer.")
+    proposals: list[Proposal] = []
+    tool_calls: list[ToolCall] = []
+    withheld: list[Withheld] = []
+    usage: Usage = Usage()
+    error: RunError | None = None
+    created_at: datetime
+    finished_at: datetime | None = None
+    text_removed: bool = Field(False, description="By deleting its chat, or erasing a contact.")
+
+    def without_text(self) -> Self:
+        """What is left says which tools were called, how it ended, and what it cost."""
+        calls = [
+            call.model_copy(update={"arguments": {}, "output": None if call.output is None else ""})
+            for call in self.tool_calls
+        ]
+        error = self.error and self.error.model_copy(update={"message": "Its text has been removed."})
+        left = {
+            "output": "",
+            "citations": [],
+            "proposals": [],
+            "withheld": [],
+            "tool_calls": calls,
+            "error": error,
+        }
+        return self.model_copy(update=left | {"text_removed": True})

@@ -1,0 +1,90 @@
+"""The checked types that tool entries are made of: URLs, headers, hosts and keys."""
+
+import re
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from toolroll.domain import limits
+from toolroll.domain.base import Id, matching
+from toolroll.domain.problems import FieldError
+
+SLOT = re.compile(r"\{([A-Za-z_][\w-]*)\}", re.ASCII)
+PUBLIC_KEY = re.compile(r"(?:ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp\d{3}) AAAA[A-Za-z0-9+/]{40,}={0,2}")
+_HEADER = r"[A-Za-z0-9!#$%&'*+.^_`|~-]{1,100}"
+_TRANSPORT_HEADERS = {"host", "content-length", "transfer-encoding", "connection"}
+_CREDENTIAL_HEADERS = {"authorization", "proxy-authorization", "cookie", "x-api-key", "api-key"}
+USE_A_SECRET = "Store it with PUT /v1/secrets/{name}, and name it in `secret`."
+
+
+def _is_host(host: str) -> bool:
+    if ":" in host or host.replace(".", "").isdigit():
+        return bool(ip_address(host))
+    return bool(re.fullmatch(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?", host))
+
+
+def _check_url(url: str) -> str:
+    example = "Write it like https://api.example.com/orders/{id}."
+    if re.match(r"\w+://[^/?#]*\{", url):
+        raise FieldError("A slot may not be part of the host.", example)
+    try:
+        parts = urlsplit(url)
+        is_web = parts.scheme in ("http", "https") and parts.port != 0 and _is_host(parts.hostname or "")
+    except ValueError:
+        is_web = False
+    if not is_web or re.search(r"[\x00-\x20\x7f\\]", url):
+        raise FieldError("This is not an http or https URL with an ASCII host.", example)
+    if "@" in parts.netloc:
+        raise FieldError("Anyone who reads the agent would see the password in this URL.", USE_A_SECRET)
+    if set("{}") & set(SLOT.sub("", url)):
+        raise FieldError("A slot is a name in braces.", example)
+    return url
+
+
+def _check_bare_host(host: str) -> str:
+    with suppress(ValueError):
+        if _is_host(host.lower()):
+            return host.lower()
+    raise FieldError("This is not a host name or address.", "Give the host alone, and any port in `port`.")
+
+
+def _check_host_key(line: str) -> str:
+    if not PUBLIC_KEY.search(line):
+        raise FieldError("This is not a public key.", "Give one line of what `ssh-keyscan HOST` prints.")
+    return line
+
+
+def _check_header(name: str) -> str:
+    if name.lower() in _CREDENTIAL_HEADERS:
+        raise FieldError("Anyone who reads the agent would see this credential.", USE_A_SECRET)
+    if name.lower() in _TRANSPORT_HEADERS:
+        raise FieldError("This header follows from the URL and the body.", "Remove it.")
+    return name
+
+
+FunctionName = Annotated[str, matching(r"[A-Za-z0-9_-]{1,64}", "Use 1 to 64 letters, digits, _ or -.")]
+Url = Annotated[str, Field(max_length=2000), AfterValidator(_check_url)]
+HeaderName = Annotated[str, matching(_HEADER, "Use a name like X-Shop."), AfterValidator(_check_header)]
+HeaderValue = Annotated[str, matching(r"([!-~]([ -~]{0,998}[!-~])?)?", "Use one line of plain ASCII.")]
+Auth = Annotated[
+    str,
+    matching(
+        rf"bearer|basic|header:{_HEADER}|query:[\w.-]{{1,100}}",
+        "Use bearer, basic, header:NAME or query:NAME.",
+    ),
+]
+Method = Annotated[
+    Literal["GET", "POST", "PUT", "PATCH", "DELETE"],
+    BeforeValidator(lambda method: method.upper() if isinstance(method, str) else method),
+]
+BareHost = Annotated[str, Field(max_length=253), AfterValidator(_check_bare_host)]
+HostKey = Annotated[str, Field(max_length=4000), AfterValidator(_check_host_key)]
+Command = Annotated[str, Field(min_length=1, max_length=1000)]
+TableName = Annotated[
+    str, matching(r"[A-Za-z_][A-Za-z0-9_]{0,63}", "Use a letter, then letters, digits or _.")
+]
+FileIds = Annotated[list[Id], Field(max_length=limits.AGENT_FILES)]
+SenderField = Literal["contact.id", "contact.name", "contact.email", "contact.phone"]

@@ -1,0 +1,218 @@
+"""The entries of an agent's tool list."""
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from toolroll.domain import limits
+from toolroll.domain.base import Description, Document, Host, Id, Name, Omittable, matching
+from toolroll.domain.catalog import ImageCode
+from toolroll.domain.creation import Source
+from toolroll.domain.problems import FieldError
+from toolroll.domain.secrets import SecretName
+from toolroll.domain.tool_fields import (
+    USE_A_SECRET,
+    Auth,
+    BareHost,
+    Command,
+    FileIds,
+    FunctionName,
+    HeaderName,
+    HeaderValue,
+    HostKey,
+    Method,
+    SenderField,
+    TableName,
+    Url,
+)
+
+ESCALATE, HANG_UP = "ask_for_a_person", "end_call"  # the functions that a plan may add
+
+
+def _by_field(files: list[str]) -> dict[str, str]:
+    return {f"files[{index}]": id for index, id in enumerate(files)}
+
+
+class Entry(Document):
+    # A new type needs the gate until someone decides otherwise.
+    needs_gate: ClassVar[bool] = True
+
+    def function_names(self) -> list[str]:
+        """The names that this entry claims in the model's list of tools."""
+        return []
+
+    def secret_names(self) -> list[str]:
+        return []
+
+    def file_ids(self) -> dict[str, str]:
+        """By the field that holds each."""
+        return {}
+
+    def app_ids(self) -> dict[str, str]:
+        return {}
+
+    def sources(self) -> list[Source]:
+        """The files that must be read before the entry can bind."""
+        return []
+
+
+class WebSearch(Entry):
+    """The provider's hosted web search."""
+
+    needs_gate: ClassVar[bool] = False
+
+    type: Literal["web_search"]
+    domains: Omittable[Annotated[list[Host], Field(min_length=1, max_length=limits.HOSTS)]] = None
+
+    def function_names(self) -> list[str]:
+        return ["web_search"]
+
+
+class FileSearch(Entry):
+    """Full-text search over some documents."""
+
+    needs_gate: ClassVar[bool] = False
+
+    type: Literal["file_search"]
+    files: Annotated[FileIds, Field(min_length=1)]
+
+    def function_names(self) -> list[str]:
+        return ["file_search"]
+
+    def file_ids(self) -> dict[str, str]:
+        return _by_field(self.files)
+
+    def sources(self) -> list[Source]:
+        return [Source(file=file, use="file_search") for file in self.files]
+
+
+class Table(Entry):
+    """Read-only SQL over one spreadsheet."""
+
+    needs_gate: ClassVar[bool] = False
+
+    type: Literal["table"]
+    name: TableName
+    file: Id
+    sheet: Omittable[Name] = None
+    bind: Omittable[Annotated[dict[Name, SenderField], Field(min_length=1, max_length=10)]] = Field(
+        None, description="By column: only the rows that hold this field of the proven sender."
+    )
+    public: Omittable[bool] = Field(
+        None, description="Any customer may read it, although it has e-mail addresses or phone numbers."
+    )
+
+    def function_names(self) -> list[str]:
+        return [self.name]
+
+    def file_ids(self) -> dict[str, str]:
+        return {"file": self.file}
+
+    def sources(self) -> list[Source]:
+        return [Source(file=self.file, use="table", sheet=self.sheet)]
+
+
+class CodeInterpreter(Entry):
+    """The provider's hosted sandbox."""
+
+    type: Literal["code_interpreter"]
+    files: Omittable[FileIds] = None
+
+    def function_names(self) -> list[str]:
+        return ["code_interpreter"]
+
+    def file_ids(self) -> dict[str, str]:
+        return _by_field(self.files or [])
+
+
+class ImageGeneration(Entry):
+    """Images, saved as files."""
+
+    type: Literal["image_generation"]
+    model: ImageCode = "img-1"
+
+    def function_names(self) -> list[str]:
+        return ["generate_image"]
+
+
+class Mcp(Entry):
+    """A remote MCP server, called by the provider. Its secret passes through the provider."""
+
+    type: Literal["mcp"]
+    name: Annotated[
+        str, matching(r"[A-Za-z][A-Za-z0-9_-]{0,63}", "Use a letter, then letters, digits, _ or -.")
+    ]
+    url: Annotated[Url, matching(r"[^{}]*", "An MCP server's URL has no slots.")]
+    allowed_tools: Omittable[Annotated[list[Name], Field(min_length=1, max_length=limits.TOOLS)]] = None
+    secret: Omittable[SecretName] = None
+
+    def function_names(self) -> list[str]:
+        return [self.name]
+
+    def secret_names(self) -> list[str]:
+        return [self.secret] if self.secret else []
+
+
+class Plugin(Entry):
+    """Each public function of an app."""
+
+    type: Literal["plugin"]
+    app: Id
+
+    def app_ids(self) -> dict[str, str]:
+        return {"app": self.app}
+
+
+class Http(Entry):
+    """One request to one URL."""
+
+    type: Literal["http"]
+    name: FunctionName
+    description: Description
+    method: Method
+    url: Url
+    parameters: Omittable[dict[str, Any]] = None
+    headers: Omittable[Annotated[dict[HeaderName, HeaderValue], Field(max_length=20)]] = None
+    secret: Omittable[SecretName] = None
+    auth: Omittable[Auth] = None
+    bind: Omittable[dict[FunctionName, SenderField]] = None
+
+    @model_validator(mode="after")
+    def _auth_needs_a_secret(self) -> Self:
+        if self.auth not in (None, "bearer") and not self.secret:
+            raise FieldError(
+                "`auth` says how to send a secret, but none is named.", USE_A_SECRET, field="auth"
+            )
+        return self
+
+    def function_names(self) -> list[str]:
+        return [self.name]
+
+    def secret_names(self) -> list[str]:
+        return [self.secret] if self.secret else []
+
+
+class Vps(Entry):
+    """The user's own server, over SSH."""
+
+    type: Literal["vps"]
+    name: Annotated[str, matching(r"[A-Za-z0-9_-]{1,52}", "Use 1 to 52 letters, digits, _ or -.")]
+    host: BareHost
+    port: Omittable[Annotated[int, Field(ge=1, le=65535)]] = None
+    user: Annotated[str, matching(r"[A-Za-z0-9_][A-Za-z0-9_.@-]{0,63}", "Give a login name.")]
+    host_key: HostKey
+    secret: SecretName
+    commands: Omittable[Annotated[list[Command], Field(min_length=1, max_length=100)]] = None
+
+    def function_names(self) -> list[str]:
+        verbs = ["run"] if self.commands else ["run", "read_file", "write_file"]
+        return [f"{self.name}_{verb}" for verb in verbs]
+
+    def secret_names(self) -> list[str]:
+        return [self.secret]
+
+
+ToolEntry = Annotated[
+    WebSearch | FileSearch | Table | CodeInterpreter | ImageGeneration | Mcp | Http | Plugin | Vps,
+    Field(discriminator="type"),
+]

@@ -1,0 +1,1 @@
+"""Bytes in, text or rows out: documents, tables and mail. No I/O."""

@@ -1,0 +1,73 @@
+"""YAML as another spelling of JSON, so that `no`, `007` and `2027-01-01` stay the text that was typed."""
+
+import re
+from typing import Any, ClassVar
+
+import yaml
+
+from toolroll.domain.problems import Problem
+
+_TAG = "tag:yaml.org,2002:"
+_PLAIN = {
+    "null": r"~|null|Null|NULL|",
+    "bool": r"true|True|TRUE|false|False|FALSE",
+    "int": r"-?(0|[1-9][0-9]{0,30})",
+    "float": r"-?(0|[1-9][0-9]*)\.[0-9]+([eE](-[0-9]{1,3}|\+[0-9]{1,2}))?",
+}
+_DEPTH = 50
+
+
+class _Loader(yaml.SafeLoader):
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {  # type: ignore[misc]
+        None: [(_TAG + kind, re.compile(rf"(?:{pattern})\Z")) for kind, pattern in _PLAIN.items()]
+    }
+    depth = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
+        event = self.peek_event()  # type: ignore[no-untyped-call]
+        # A few aliases can stand for gigabytes.
+        if isinstance(event, yaml.AliasEvent) or event.tag or self.depth > _DEPTH:
+            raise yaml.MarkedYAMLError(
+                None, None, "aliases, tags and deep nesting are not allowed", event.start_mark
+            )
+        self.depth += 1
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        return node
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        mapping = {}
+        for key, value in node.value:
+            if not isinstance(key.value, str) or key.value in mapping:
+                raise yaml.MarkedYAMLError(None, None, "a key must be text, and appear once", key.start_mark)
+            mapping[key.value] = self.construct_object(value, deep)
+        return mapping
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def _text(dumper: _Dumper, text: str) -> yaml.Node:
+    # YAML reads these three as line ends unless they are escaped.
+    style = '"' if re.search("[\x85\u2028\u2029]", text) else "|" if "\n" in text else None
+    return dumper.represent_scalar(_TAG + "str", text, style)
+
+
+_Dumper.add_representer(str, _text)
+
+
+def load(content: bytes | str) -> Any:
+    try:
+        return yaml.load(content, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        detail = f"Not valid YAML at line {line}: {error.problem}."
+        raise Problem(400, detail, "Correct it at that line.", field="body", line=line) from None
+    except yaml.YAMLError:
+        raise Problem(400, "This is not UTF-8 or UTF-16 text.", "Save it as UTF-8.", field="body") from None
+
+
+def dump(value: Any) -> str:
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)

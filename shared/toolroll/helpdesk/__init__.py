@@ -1,0 +1,1 @@
+"""Customers' conversations: intake, state, answering, delivery, and the people behind them."""

@@ -1,0 +1,46 @@
+"""Answering while the customer waits on the line, for the widget and the phone."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from toolroll.domain.deadline import Deadline
+from toolroll.domain.messages import Message, Unanswered
+from toolroll.domain.plans import Plan
+from toolroll.helpdesk import answering
+from toolroll.helpdesk.answering import RetryLater
+from toolroll.helpdesk.intake import Stored
+from toolroll.helpdesk.transaction import ConversationTransaction
+from toolroll.storage import queue
+
+
+class Result(NamedTuple):
+    answer: Message | None
+    reason: Unanswered | None
+    taken_over: bool
+
+
+def answer_now(
+    plan: Plan, stored: Stored, seconds: float, on_text: Callable[[str], None] | None = None
+) -> Result:
+    """Another request may be answering the chat. Then its answer, or the next, is this message's too."""
+    deadline = Deadline(seconds)
+    while (
+        _waits(conversation := ConversationTransaction.open(plan.owner, stored.chat), stored)
+        and deadline.remaining
+    ):
+        try:
+            answering.answer(plan.owner, stored.chat, deadline.remaining, on_text)
+        except RetryLater:
+            time.sleep(0.1)
+    if conversation.state.outbox:
+        queue.wake(plan.owner, stored.chat)
+    question, *later = conversation.store.messages_from(stored.position, 50)
+    answers = (
+        m for m in later if question.run and m.run == question.run and m.role == "assistant" and not m.draft
+    )
+    return Result(next(answers, None), question.not_answered_reason, not conversation.chat.auto_reply)
+
+
+def _waits(conversation: ConversationTransaction, stored: Stored) -> bool:
+    return any(each.position == stored.position for each in conversation.state.waiting)

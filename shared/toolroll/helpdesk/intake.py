@@ -1,0 +1,215 @@
+"""The pipeline's first step: cap the intake, then claim and store the message in one transaction."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from toolroll.domain import limits
+from toolroll.domain.base import cut
+from toolroll.domain.collections import CHATS, ChatFields
+from toolroll.domain.conversation import Conversation, ReturnPath, Waiting
+from toolroll.domain.files import File
+from toolroll.domain.messages import Unanswered
+from toolroll.domain.plans import Plan
+from toolroll.helpdesk import senders
+from toolroll.helpdesk.caps import Caps
+from toolroll.helpdesk.senders import Sender
+from toolroll.helpdesk.transaction import ChatGone, ConversationTransaction, caller_for
+from toolroll.records import files, revisions
+from toolroll.storage import bucket, queue, records, routes, table
+from toolroll.storage import files as stored_files
+
+_QUOTABLE_MESSAGES = 40
+_NEVER_TOLD = ("machine", "spam", "virus", "cannot_send", "sender_cap", "chat_cap", "daily_cap")
+
+
+@dataclass(frozen=True)
+class Inbound:
+    id: str | None  # the same each time that this message is delivered
+    text: str
+    sender: Sender
+    resumes: str | None = None  # a chat for which the sender showed a token of ours
+    return_path: ReturnPath = field(default_factory=ReturnPath)
+    never_answer: Unanswered | None = None
+    ignorable: bool = False  # It is never answered, and is sure enough to be nobody's question.
+    draft_only: bool = False
+    subject: str = ""
+    left_out: Sequence[str] = ()  # a mark for each thing that could not be kept
+    quoted: Callable[[list[str]], str] | None = None  # given the texts that its chat already holds
+    attachments: Sequence[tuple[str, bytes]] = ()
+    raw: bytes | None = None
+    posted_by: str | None = None
+
+
+class Stored(NamedTuple):
+    chat: str
+    position: int
+
+
+def receive(plan: Plan, inbound: Inbound) -> Stored:
+    """Safe to repeat: a message that has come before is found, and its chat is woken again."""
+    caps = Caps(plan, inbound.sender.counted_as, inbound.return_path.hearsay, inbound.draft_only)
+
+    def attempt() -> Stored:
+        earlier = _claimed(plan, inbound)
+        # Whoever waits on the line must get an answer, so a repeat whose chat is gone starts a new one.
+        if earlier and (not plan.is_inline or records.record(CHATS, plan.owner, earlier.chat).read()):
+            return earlier
+        caps.refuse_a_flood()
+        return _store(plan, inbound, caps, earlier)
+
+    stored = table.retry_on_conflict(attempt)
+    queue.wake(plan.owner, stored.chat)  # Also when it is answered inline, in case that process dies.
+    return stored
+
+
+def fall_back(conversation: ConversationTransaction, sender: str) -> None:
+    """Once a day for a sender, or the fallback would keep a loop going. Inline channels say it themselves."""
+    plan = conversation.plan
+    if not plan or plan.mode == "draft" or plan.channel not in ("chat", "email"):
+        return
+    if (
+        conversation.state.return_path.hearsay
+    ):  # It may be a stranger's, who gets nothing but the capped answers.
+        return
+    if claim := routes.once_today(plan, f"fallback:{sender}"):
+        conversation.writes.append(claim)
+        conversation.send("assistant", plan.fallback_text)
+
+
+def _claimed(plan: Plan, inbound: Inbound) -> Stored | None:
+    found = inbound.id and routes.claim(plan, inbound.id).read()
+    return Stored(*found) if found else None
+
+
+def _store(plan: Plan, inbound: Inbound, caps: Caps, earlier: Stored | None) -> Stored:
+    conversation = _conversation_for(plan, inbound)
+    attached = [
+        files.stage(plan.owner, plan.id, None, conversation.chat.id, *each) for each in inbound.attachments
+    ]
+    position, message = conversation.add(
+        "user",
+        "\n\n".join(filter(None, [inbound.text, *inbound.left_out])),
+        subject=inbound.subject or None,
+        quoted=inbound.quoted(_held_by(conversation)) or None if inbound.quoted else None,
+        files=[file.id for file in attached],
+    )
+    if inbound.posted_by:
+        conversation.share_with(inbound.posted_by)
+    for file in attached:
+        conversation.writes.append(stored_files.save(file))
+        conversation.trace(file.id)
+    if inbound.raw:
+        bucket.put(f"{conversation.store.folder}/{message.id}.eml", inbound.raw)
+    if inbound.id:
+        replacing = earlier.chat if earlier else None
+        conversation.writes.append(
+            routes.make_claim(plan, inbound.id, conversation.chat.id, position, replacing)
+        )
+
+    waiting = Waiting(
+        position=position,
+        text=_for_the_model(inbound, message.quoted, attached),
+        at=message.at,
+        sender=inbound.sender.counted_as,
+        proven=inbound.sender.proven,
+        email=inbound.sender.email,
+        draft_only=inbound.draft_only,
+    )
+    never = inbound.never_answer or _blocked(plan, inbound)
+    if not never or not conversation.state.return_path.to:  # Staff may still answer what the agent does not.
+        conversation.set(return_path=inbound.return_path)
+    if never:
+        _set_aside(conversation, waiting, never, inbound.ignorable)
+    else:
+        _queue_or_explain(conversation, caps, waiting)
+    try:
+        conversation.commit()
+    except table.Stale:
+        bucket.delete([key for file in attached for key in bucket.keys_in(stored_files.folder(file))])
+        bucket.delete([f"{conversation.store.folder}/{message.id}.eml"] if inbound.raw else [])
+        raise
+    return Stored(conversation.chat.id, position)
+
+
+def _held_by(conversation: ConversationTransaction) -> list[str]:
+    if not (length := conversation.state.transcript.length):
+        return []
+    latest = conversation.store.messages_from(max(length - _QUOTABLE_MESSAGES, 0) + 1, _QUOTABLE_MESSAGES)
+    told = [each for each in latest if not each.draft and each.not_answered_reason not in _NEVER_TOLD]
+    return [text for message in told for text in (message.text, message.quoted) if text]
+
+
+def _for_the_model(inbound: Inbound, quoted: str | None, attached: list[File]) -> str:
+    """Each part is cut by itself, so that a long one cannot push another out."""
+    parts = [f"Subject: {inbound.subject}"] if inbound.subject not in ("", inbound.text) else []
+    parts += [cut(inbound.text, limits.HISTORY_MESSAGE_BYTES), *inbound.left_out]
+    if quoted:
+        parts.append(f"[Quoted or forwarded in it:]\n{cut(quoted, limits.HISTORY_MESSAGE_BYTES)}")
+    return "\n\n".join(parts) + "".join(f"\n[Attached: {file.name} ({file.id})]" for file in attached)
+
+
+def _blocked(plan: Plan, inbound: Inbound) -> Unanswered | None:
+    return (
+        "cannot_send" if plan.is_mail and routes.blocked(plan.owner, inbound.return_path.to).read() else None
+    )
+
+
+def _set_aside(
+    conversation: ConversationTransaction, message: Waiting, why: Unanswered, ignorable: bool
+) -> None:
+    conversation.mark(message.position, not_answered_reason=why)
+    in_a_conversation = why == "spam" and conversation.state.transcript.turns
+    if conversation.state.attention or (ignorable and not in_a_conversation):
+        return
+    if why in ("spam", "virus"):  # The notice must not pass these on, nor come as often as they do.
+        conversation.flag(why, once_a_day=why)
+    else:
+        conversation.flag(why, message.text, once_a_day=f"{why}:{message.sender}")
+
+
+def _queue_or_explain(conversation: ConversationTransaction, caps: Caps, message: Waiting) -> None:
+    reason = held_back(conversation) or caps.exceeded(conversation.chat.id, len(conversation.state.waiting))
+    if not reason:
+        conversation.set(waiting=[*conversation.state.waiting, message])
+        return
+    conversation.mark(message.position, not_answered_reason=reason)
+    conversation.flag(
+        reason, message.text, once_a_day=f"{reason}:{message.sender}" if reason == "sender_cap" else None
+    )
+    if reason.endswith("_cap"):
+        fall_back(conversation, message.sender)
+    else:
+        conversation.remember(message.text)
+
+
+def held_back(conversation: ConversationTransaction) -> Unanswered | None:
+    if not conversation.plan or not conversation.plan.active:
+        return "plan_inactive"
+    return None if conversation.chat.auto_reply else "taken_over"
+
+
+def _conversation_for(plan: Plan, inbound: Inbound) -> ConversationTransaction:
+    """A chat resumes only within its plan, on a token of ours or for a sender who is known again."""
+    sender = inbound.sender
+    earlier = routes.thread(plan, sender.thread).read() if sender.thread else None
+    for id in filter(None, [inbound.resumes, earlier]):
+        with suppress(ChatGone):
+            conversation = ConversationTransaction.open(plan.owner, id)
+            if sender.proven:  # Their contact may have been deleted, or given to another address, since.
+                conversation.file_under(*senders.contact_for(plan, sender))
+            return conversation
+    contact, writes = senders.contact_for(plan, sender)
+    name = " ".join((inbound.subject or sender.label or inbound.text[:200]).split())[:80]
+    chat = revisions.draft(caller_for(plan.owner, plan.id), CHATS, ChatFields(name=name or "New chat"))
+    conversation = ConversationTransaction(
+        chat.model_copy(update={"plan": plan.id, "channel": plan.channel, "contact": contact}),
+        Conversation(filed_under=None if contact else senders.filed_under(sender)),
+        plan,
+    )
+    conversation.writes += writes + (
+        [routes.start_thread(plan, sender.thread, chat.id, earlier)] if sender.thread else []
+    )
+    conversation.trace(chat.id)
+    return conversation

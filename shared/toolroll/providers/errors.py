@@ -1,0 +1,109 @@
+"""The provider's errors in the product's words, and which of them are worth another attempt."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import httpx2
+
+from toolroll.domain.base import cut
+from toolroll.domain.problems import Failure
+
+TRANSIENT_CODES = frozenset({"provider_rate_limited", "provider_unavailable", "provider_interrupted"})
+
+# An error's `code` or `type`. Some servers put the HTTP status there.
+_TOO_LONG = {"context_length_exceeded", "exceed_context_size_error"}
+_RATE_LIMITED = {"rate_limit_exceeded", "rate_limit_error", "too_many_requests", "slow_down", "429"}
+_SERVER_FAULT = re.compile(r"5\d\d|.*(server_?error|internal_error|overloaded|unavailable).*", re.IGNORECASE)
+# vLLM and Ollama have no code for an overflow, only words.
+_SAID_TOO_LONG = re.compile(
+    r"exceeds the (max_model_len|(available )?context)|maximum (context|model) length", re.IGNORECASE
+)
+_SAID_WAIT = re.compile(r"try again in (\d+(?:\.\d+)?) ?(ms|s)")
+
+
+class Retryable(Failure):
+    """With `retry_after`, the same call may be made again after that many seconds."""
+
+    def __init__(self, code: str, message: str, retry_after: float | None = None) -> None:
+        super().__init__(code, message)
+        self.retry_after = retry_after
+
+
+class Refused(Retryable):
+    """The provider did no work, so there is nothing to pay."""
+
+
+@contextmanager
+def retryable_unless(was_heard: Callable[[], bool]) -> Iterator[None]:
+    """A call that broke off may be made again, as long as nobody has been told any of its answer."""
+    try:
+        yield
+    except Failure as failure:
+        if isinstance(failure, Retryable) or failure.code not in TRANSIENT_CODES or was_heard():
+            raise
+        # A stream has no Retry-After header left to send, so the wait is in the message.
+        asked = _SAID_WAIT.search(str(failure))
+        wait = float(asked[1]) / (1000 if asked[2] == "ms" else 1) if asked else 0
+        raise Retryable(failure.code, str(failure), wait) from failure
+
+
+def explain(error: BaseException | None) -> Failure:
+    if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
+        return unreachable()
+    if isinstance(error, httpx2.TimeoutException):
+        return Failure("provider_interrupted", "The model provider was silent for too long.")
+    if isinstance(error, httpx2.SSEError):
+        return Failure("provider_error", f"The model provider's answer is not a Responses stream: {error}")
+    return interrupted()
+
+
+def unreachable() -> Refused:
+    return Refused("provider_unavailable", "The model provider cannot be reached.", retry_after=0)
+
+
+def interrupted() -> Failure:
+    return Failure("provider_interrupted", "The model provider stopped before its answer was complete.")
+
+
+def described_in(body: Any) -> dict[str, Any]:
+    """The error in a response or an event: an object under `error`, a text there, or the whole of it."""
+    error = body.get("error") or body if isinstance(body, dict) else {}
+    return error if isinstance(error, dict) else {"message": error}
+
+
+def reported(error: dict[str, Any]) -> Failure:
+    """An error that the provider described, in a response or in the middle of a stream."""
+    kinds = {str(error.get("code")), str(error.get("type"))}
+    said = cut(str(error.get("message") or "no reason given"), 500)
+    if "invalid_api_key" in kinds:
+        return _key_refused()
+    if "insufficient_quota" in kinds:
+        return Failure("provider_quota", "The model provider's account is out of quota. Check its billing.")
+    if kinds & _RATE_LIMITED:
+        return Failure("provider_rate_limited", f"The model provider is rate-limiting this account: {said}")
+    if kinds & _TOO_LONG or _SAID_TOO_LONG.search(said):
+        return Failure("context_too_long", "This is more text than the model's context holds.")
+    if any(map(_SERVER_FAULT.fullmatch, kinds)):
+        return Failure("provider_unavailable", f"The model provider is unavailable: {said}")
+    return Failure("provider_error", f"The model provider reported an error: {said}")
+
+
+def refusal(status: int, error: dict[str, Any], retry_after: str) -> Refused:
+    failure = reported({"message": f"HTTP {status}"} | error)
+    if failure.code in ("provider_quota", "context_too_long"):
+        return Refused(failure.code, str(failure))
+    if status == 401:
+        return _key_refused()
+    wait = float(retry_after) if retry_after.isdecimal() else 0
+    if status == 429:
+        return Refused("provider_rate_limited", "The model provider is rate-limiting this account.", wait)
+    if status >= 500:
+        return Refused("provider_unavailable", f"The model provider is unavailable (HTTP {status}).", wait)
+    return Refused(failure.code, str(failure), wait if failure.code in TRANSIENT_CODES else None)
+
+
+def _key_refused() -> Refused:
+    """The provider's own message is left out, because it quotes part of the key."""
+    return Refused("provider_key_refused", "The model provider refused this deployment's API key.")

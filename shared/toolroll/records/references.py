@@ -1,0 +1,56 @@
+"""The deletion rule: what an agent's tools or an active plan refer to must exist, and stays while they do."""
+
+from typing import Any
+
+from toolroll.domain.collections import AGENTS, APPS, Agent, Collection, Record
+from toolroll.domain.plans import PLANS, Plan
+from toolroll.domain.problems import Problem, not_found
+from toolroll.storage import files, records, references, table
+from toolroll.storage.slots import BatchRead
+from toolroll.storage.table import Key, Write
+
+
+def changes(old: Record | None, new: Record | None) -> list[Write]:
+    before, after = _needed_by(old), _needed_by(new)
+    # The owner of a shared agent can take it away whoever needs it.
+    gone = [key for key in before if key not in after and (not isinstance(old, Plan) or table.get(key))]
+    writes = [references.drop(key, old.id) for key in gone] if old else []
+    return writes + (
+        [
+            references.add(key, new.id, after[key], or_pointer=isinstance(new, Plan))
+            for key in after
+            if key not in before
+        ]
+        if new
+        else []
+    )
+
+
+def require_unneeded(project: str, kind: str, key: Key) -> None:
+    kinds: dict[str, Collection[Any]] = {"agent": AGENTS, "plan": PLANS}
+    slots = [records.record(kinds[id.partition("_")[0]], project, id) for id in references.who_needs(key)]
+    found = BatchRead(slots)
+    if agents := [{"id": agent.id, "name": agent.name} for slot in slots if (agent := found[slot])]:
+        names = ", ".join(f"{agent['name']} ({agent['id']})" for agent in agents[:20])
+        remedy = "Switch those plans off first." if kind == "agent" else "Take it out of their tools first."
+        raise Problem(409, f"This {kind} is needed by: {names}.", remedy, needed_by=agents)
+
+
+def _needed_by(record: Record | None) -> dict[Key, Problem]:
+    """Each key that a record needs, with the refusal for when it is not there."""
+    needed: dict[Key, Problem] = {}
+    for index, tool in enumerate(record.tools if isinstance(record, Agent) else []):
+        assert record
+        for field, id in tool.file_ids().items():
+            needed[files.file(record.owner, id).key] = _missing("file", id, index, field)
+        for field, id in tool.app_ids().items():
+            needed[records.record(APPS, record.owner, id).key] = _missing("app", id, index, field)
+    if isinstance(record, Plan) and record.active:
+        needed[records.key(AGENTS, record.owner, record.agent)] = not_found(
+            "agent", record.agent, field="agent", status=422
+        )
+    return needed
+
+
+def _missing(kind: str, id: str, index: int, field: str) -> Problem:
+    return not_found(kind, id, field=f"tools[{index}].{field}", status=422)

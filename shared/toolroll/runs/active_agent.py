@@ -1,0 +1,94 @@
+"""Who has the turn: an agent, the assistant, the router, or the chat's model alone."""
+
+from dataclasses import dataclass, field, replace
+
+from toolroll.domain.ledger import Purpose
+from toolroll.domain.messages import PastTurn
+from toolroll.domain.runs import Withheld
+from toolroll.providers import text
+from toolroll.runs import assistant, triage
+from toolroll.runs.prepared import Candidate, PreparedRun
+from toolroll.tools.kinds import Function, Hosted, Json, Tool, ToolContext
+
+
+@dataclass(frozen=True)
+class ActiveAgent:
+    instructions: str
+    agent: str | None = None
+    tools: list[Tool] = field(default_factory=list)
+    transfers: dict[str, Candidate] = field(default_factory=dict)
+    foreign: bool = False
+
+    @property
+    def purpose(self) -> Purpose:
+        return "routing" if self.transfers else "answer"
+
+    @property
+    def functions(self) -> dict[str, Function]:
+        return {tool.name: tool for tool in self.tools if isinstance(tool, Function)}
+
+    def specs(self) -> list[Json]:
+        transfers = [triage.transfer_spec(name, to.agent) for name, to in self.transfers.items()]
+        return transfers or [tool.spec for tool in self.tools]
+
+    def equipped(self, tool_context: ToolContext) -> "ActiveAgent":
+        """With its hosted tools completed. That opens secrets and lends files, so it waits for its turn."""
+        tools = [
+            Hosted(t.spec | t.complete(tool_context)) if isinstance(t, Hosted) and t.complete else t
+            for t in self.tools
+        ]
+        return replace(self, tools=tools)
+
+    def recall(self, turns: list[PastTurn]) -> list[Json]:
+        """Earlier turns. A tool's result is retold only to the agent that called it, and still may."""
+        items, functions = [], self.functions
+        # Someone else's agent is told nothing of the chat but its own turns.
+        for number, turn in enumerate(t for t in turns if not self.foreign or t.agent == self.agent):
+            if turn.question:  # A person's message to a customer has none, nor has unheard audio.
+                items.append(text.message("user", turn.question))
+            if turn.commentary:
+                items.append(text.message("assistant", turn.commentary, "commentary"))
+            for index, call in enumerate(turn.tool_calls if turn.agent == self.agent else []):
+                if call.tool in functions and isinstance(call.arguments, dict):
+                    # Some servers reuse call ids from one turn to the next.
+                    call = call.model_copy(update={"call_id": f"call_{number}_{index}"})
+                    items += [text.function_call(call), text.function_output(call)]
+            if turn.answer:
+                items.append(text.message("assistant", turn.answer, "final_answer"))
+        return items
+
+
+def first_active_agent(prepared: PreparedRun) -> ActiveAgent:
+    eligible = prepared.eligible
+    if prepared.assistant_tools:
+        return ActiveAgent(_with_profile(assistant.INSTRUCTIONS, prepared), tools=prepared.assistant_tools)
+    match prepared.routing:
+        case "none":
+            return ActiveAgent(_with_profile("", prepared))
+        case "direct":
+            return active_agent_for(eligible[0], prepared)
+        case "triage":
+            names = triage.transfer_names([candidate.agent for candidate in eligible])
+            transfers = dict(zip(names, eligible, strict=True))
+            return ActiveAgent(_with_profile(triage.INSTRUCTIONS, prepared), transfers=transfers)
+
+
+def active_agent_for(candidate: Candidate, prepared: PreparedRun) -> ActiveAgent:
+    agent = candidate.agent
+    instructions = agent.instructions if agent.via else _with_profile(agent.instructions, prepared)
+    if plan := prepared.turn.plan:
+        instructions = f"{instructions}\n\n{plan.manner}".strip()
+    instructions = "\n\n".join(filter(None, [instructions, _unavailable(candidate.toolkit.withheld)]))
+    return ActiveAgent(instructions, agent.id, candidate.toolkit.tools, foreign=bool(agent.via))
+
+
+def _unavailable(withheld: list[Withheld]) -> str:
+    """An agent that was written around its tools would otherwise make up what they should have told it."""
+    named = [f"{getattr(each.tool, 'name', each.tool.type)} ({each.reason})" for each in withheld]
+    advice = "If the request needs one, say that you cannot do that now. Never make up its result."
+    return f"These tools of yours are unavailable in this turn: {', '.join(named)}. {advice}" if named else ""
+
+
+def _with_profile(instructions: str, prepared: PreparedRun) -> str:
+    profile = prepared.turn.profile
+    return "\n\n".join(filter(None, [instructions, profile.instructions if profile else ""]))

@@ -1,0 +1,141 @@
+"""From a request to the documents that it names, and the ones that those name in turn."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from toolroll.domain import limits
+from toolroll.domain.access import Caller, Project, forbidden
+from toolroll.domain.collections import AGENTS, CHATS, CONTACTS, Agent, Chat, ChatFields, Contact
+from toolroll.domain.files import File
+from toolroll.domain.messages import Transcript
+from toolroll.domain.plans import Plan
+from toolroll.domain.problems import Problem
+from toolroll.domain.rules import TurnRequest, is_welcome
+from toolroll.domain.runs import PreviewRequest
+from toolroll.records import revisions, rights
+from toolroll.records.files import readable as readable_file
+from toolroll.storage import access, files, records
+from toolroll.storage.chats import ChatStore
+from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
+from toolroll.storage.records import Resolved
+from toolroll.storage.slots import BatchRead
+
+
+@dataclass(frozen=True)
+class RunInputs:
+    project: Project
+    turn: TurnRequest
+    audio: File | None
+    chat_is_new: bool
+    transcript: Transcript
+    considered: list[Resolved[Agent]]
+    sender: Contact | None = None
+
+
+def inputs_for(caller: Caller, request: PreviewRequest, idempotency_key: IdempotencyKey | None) -> RunInputs:
+    """One round trip for a project's own named agents."""
+    agent_ids = [*request.agents, *([request.suggestion.agent] if request.suggestion else [])]
+    entries = [records.entry(AGENTS, caller.project, id) for id in agent_ids]
+    project = access.project(caller.project)
+    stored_chat = records.entry(CHATS, caller.project, request.chat) if request.chat else None
+    transcript = ChatStore(caller.project, request.chat).transcript if request.chat else None
+    audio = files.file(caller.project, request.audio) if request.audio else None
+    done = idempotency_key.slot if idempotency_key else None
+    read = BatchRead([project, stored_chat, transcript, audio, done, *entries])
+    if done and read[done]:
+        raise AlreadyDone(done)
+    held = records.follow(AGENTS, [read[entry] for entry in entries])
+
+    def agent(id: str, field: str) -> Agent:
+        return rights.readable(caller, AGENTS, id, held.get(id), field)
+
+    named = [agent(id, f"agents[{index}]") for index, id in enumerate(request.agents)]
+    suggested_by, question = None, request.input or ""
+    if request.suggestion:
+        suggested_by = agent(request.suggestion.agent, "suggestion.agent")
+        question = _suggestion(suggested_by, request.suggestion.index)
+    if request.chat:
+        found = records.follow(CHATS, [read[stored_chat]]).get(request.chat)
+        chat = rights.own(CHATS, rights.readable(caller, CHATS, request.chat, found, "chat"), "chat")
+        if chat.plan:
+            remedy = "Write to them with POST /v1/chats/{id}/messages, or start a chat of your own."
+            raise Problem(409, "This is a customer's chat.", remedy, field="chat")
+        rights.require_right_to_run_in(caller, chat)
+    else:
+        title = " ".join(question[:200].split())[:60]
+        chat = revisions.draft(caller, CHATS, ChatFields(name=title) if title else ChatFields())
+    if chat.agent:
+        held[chat.agent] = _thread_agent(caller, chat.agent, held.get(chat.agent))
+
+    thread_of = held[chat.agent].record if chat.agent else None
+    turn = TurnRequest(
+        chat, None, thread_of, named, suggested_by, request.model, question, request.agent_mode
+    )
+    considered = {each.id: held[each.id] for each in turn.chosen}
+    if request.agent_mode and not agent_ids:
+        considered |= {id: each for id, each in every_agent(caller).items() if id not in considered}
+    return RunInputs(
+        project=read.require(project),
+        turn=turn,
+        audio=_audio(caller, request.audio, read[audio]) if request.audio else None,
+        chat_is_new=not request.chat,
+        transcript=read[transcript] or Transcript(),
+        considered=list(considered.values()),
+    )
+
+
+def inputs_for_plan(
+    caller: Caller, plan: Plan, chat: Chat, transcript: Transcript, question: str, proven: bool
+) -> RunInputs:
+    """Nothing but the plan decides who answers a customer, and with what."""
+    project, entry = access.project(caller.project), records.entry(AGENTS, caller.project, plan.agent)
+    contact = records.record(CONTACTS, caller.project, chat.contact) if chat.contact and proven else None
+    read = BatchRead([project, entry, contact])
+    held = records.follow(AGENTS, [read[entry]])
+    agent = rights.readable(caller, AGENTS, plan.agent, held.get(plan.agent), "plan")
+    turn = TurnRequest(chat, question=question, plan=plan, plans_agent=agent)
+    return RunInputs(read.require(project), turn, None, False, transcript, list(held.values()), read[contact])
+
+
+def too_many(fact: str) -> Problem:
+    detail = f"{fact}, and the router can choose among {limits.CANDIDATES} at most."
+    return Problem(422, detail, "Name the ones to consider in `agents`.", field="agent_mode")
+
+
+def _suggestion(agent: Agent, index: int) -> str:
+    if index >= len(agent.starters):
+        detail = f"The agent has {len(agent.starters)} suggestions, counted from 0."
+        raise Problem(422, detail, "Read the agent again and pick one of them.", field="suggestion.index")
+    return agent.starters[index]
+
+
+def _audio(caller: Caller, id: str, found: File | None) -> File:
+    file = readable_file(caller, id, found, "audio")
+    if file.size > limits.AUDIO_BYTES:
+        detail = f"Audio is limited to {limits.AUDIO_BYTES:,} bytes."
+        raise Problem(413, detail, "Shorten it, or compress it as MP3.", field="audio")
+    if not files.latest(file):
+        raise Problem(409, "The file has not been uploaded.", "PUT it to its `upload_url`.", field="audio")
+    return file
+
+
+def _thread_agent(caller: Caller, id: str, already_read: Resolved[Agent] | None) -> Resolved[Agent]:
+    if not caller.may_use(id):
+        raise forbidden("This is the thread of an agent that this key cannot use.", field="chat")
+    held = already_read or records.held(AGENTS, caller.project, id)
+    if held and held.record:
+        return held
+    remedy = "Start a new chat, or change this chat's `agent`."
+    raise Problem(410, "This is the thread of an agent that is gone.", remedy, field="chat")
+
+
+def every_agent(caller: Caller) -> dict[str, Resolved[Agent]]:
+    usable = (
+        (held.record.id, held)
+        for held in records.every(AGENTS, caller.project)
+        if held.record and caller.may_use(held.record.id) and is_welcome(held.pointer)
+    )
+    agents = dict(islice(usable, limits.AGENTS_CONSIDERED + 1))
+    if len(agents) > limits.AGENTS_CONSIDERED:
+        raise too_many(f"The project has over {limits.AGENTS_CONSIDERED:,} agents")
+    return agents

@@ -1,0 +1,1 @@
+"""The index of an agent's passages, and their ranking."""

@@ -1,0 +1,1 @@
+"""What the `table` tool runs: SQL over a loaded sheet, and whose rows it may see."""

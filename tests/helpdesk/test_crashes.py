@@ -1,0 +1,100 @@
+"""The pipeline is killed at every request that it makes to AWS, and each event is then delivered twice."""
+
+import json
+from contextlib import suppress
+from datetime import timedelta
+from itertools import count
+
+from tests.rig.client import eventually, ok
+from tests.rig.dev_server import DevServer
+from tests.rig.provider import call, say
+from toolroll.domain.base import now
+from toolroll.helpdesk import delivery
+from toolroll.storage import bucket, chats
+
+
+class Killed(Exception):
+    pass
+
+
+def test_no_message_is_lost_no_customer_gets_two_answers_and_no_write_runs_twice(
+    api, aws, stack, customers, provider, shop, http_tool, monkeypatch
+):
+    plan = customers.plan("email", api.agent(http_tool(method="POST")), armed=True)
+    provider.always = lambda r: (
+        say("Refunded.")
+        if len(r["input"]) > 1
+        else call("order", {"id": r["input"][0]["content"].split()[-1]})
+    )
+    wakes, outcomes, late = [], set(), [0]
+    monkeypatch.setattr(
+        stack.drivers.queue, "handle", lambda _, sent: wakes.extend(filter(None, [sent.get("MessageBody")]))
+    )
+    monkeypatch.setattr(chats, "_milliseconds", lambda real=chats._milliseconds: real() + late[0] * 1000)
+    monkeypatch.setattr(delivery, "now", lambda: now() + timedelta(seconds=late[0]))
+
+    def deliver(name):
+        receipt = {"recipients": [plan["address"]], "dmarcVerdict": {"status": "PASS"}}
+        with suppress(Exception):
+            event = {
+                "Records": [
+                    {"ses": {"mail": {"messageId": name, "source": "a@example.com"}, "receipt": receipt}}
+                ]
+            }
+            stack.lambdas.invoke("EmailFunction", event).result()
+        for body in set(wakes):
+            record = {
+                "messageId": "1",
+                "receiptHandle": "1",
+                "body": body,
+                "attributes": {"MessageGroupId": "1", "ApproximateReceiveCount": "1"},
+            }
+            stack.lambdas.invoke("ReplyFunction", {"Records": [record]}).result()
+
+    for last in count():
+        name, made = f"order{last}", count()
+        bucket.put(f"mail/{name}", customers.letter(name, From=f"{name}@example.com").as_bytes())
+
+        def dead_from_then_on(trip, made=made, last=last):
+            if trip.function in ("EmailFunction", "ReplyFunction") and next(made) >= last:
+                raise Killed
+
+        wakes.clear()
+        aws.intercept = dead_from_then_on
+        deliver(name)
+        aws.intercept = None
+        late[0] += 60  # The dead process's lease lapses.
+        deliver(name), deliver(name)
+
+        [chat] = {json.loads(body)["chat"] for body in wakes}
+        [question] = [m for m in api.all(f"chats/{chat}/messages") if m["role"] == "user"]
+        mails = [
+            each["raw"]
+            for each in ok(api.get("/_local/outbox"))["items"]
+            if each["to"] == f"{name}@example.com"
+        ]
+        writes = sum(request.path == f"/orders/{name}" for request in shop.received)
+        entry = api.read("inbox", limit=1)["items"][0]
+        assert (question["text"], entry["chat"], entry["in_progress"]) == (name, chat, False)
+        assert (len(mails) <= 1, writes <= 1) == (True, True), last
+        answered = bool(mails) and "Refunded." in mails[0]
+        assert (answered and writes == 1) or not api.read(f"chats/{chat}")["auto_reply"], last
+        outcomes.add(entry["attention"])
+        if next(made) <= last:  # It got to its end alive.
+            break
+    assert last > 25
+    assert outcomes == {None, "outcome_unknown", "delivery_unknown"}
+
+
+def test_after_a_real_kill_an_accepted_message_is_answered_once(tmp_path, provider, provider_settings):
+    provider.always = lambda _: say("Once.")
+    with DevServer(tmp_path / "data", **provider_settings) as dev:
+        plan = dev.api.create("plans", channel="chat", agent=dev.api.agent(), active=True, wait_seconds=3)[
+            "id"
+        ]
+        chat = ok(
+            dev.api.post(f"/v1/channels/chat/{plan}", json={"contact": "c", "message_id": "1", "text": "Hi"})
+        )["chat"]
+        dev.restart()
+        eventually(lambda: not dev.api.all("inbox")[0]["in_progress"], 60)
+        assert dev.api.said(chat) == [("user", "Hi"), ("assistant", "Once.")]
