@@ -15,7 +15,7 @@ from tests.rig.roles import Watch
 from toolroll.domain.catalog import catalog
 from toolroll.local.stack import Stack
 from toolroll.providers import sdk
-from toolroll.providers.client import client
+from toolroll.providers.connection import client
 from toolroll.settings import settings
 from toolroll.storage import creation, parameters
 

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from toolroll.channels import email
-from toolroll.helpdesk import bounces
+from toolroll.channels import bounces, email
 
 
 def handler(event: dict[str, Any], _context: object) -> None:

@@ -3,11 +3,12 @@
 import os
 from functools import cache
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
 
 OPENAI = "https://api.openai.com/v1"
+ProviderApi = Literal["responses", "chat", "bedrock"]
 
 
 class Settings(BaseModel):
@@ -27,6 +28,7 @@ class Settings(BaseModel):
     # The operator sets these.
     openai_api_key: SecretStr | None = Field(None, alias="OPENAI_API_KEY")
     openai_base_url: str = Field(OPENAI, alias="OPENAI_BASE_URL", pattern=r"^https?://")
+    provider_api: ProviderApi = Field("responses", alias="TOOLROLL_PROVIDER_API")
     text_model: str | None = Field(None, alias="TOOLROLL_TEXT_MODEL")
     hosted_tools: bool | None = Field(None, alias="TOOLROLL_HOSTED_TOOLS")
     allow_hosts: frozenset[str] = Field(frozenset(), alias="TOOLROLL_ALLOW_HOSTS")
@@ -36,14 +38,6 @@ class Settings(BaseModel):
     @classmethod
     def _split(cls, hosts: str) -> set[str]:
         return {host.strip().lower() for host in hosts.split(",")} - {""}
-
-    @property
-    def provider_is_openai(self) -> bool:
-        return f".{urlsplit(self.openai_base_url).hostname}".endswith(".api.openai.com")
-
-    @property
-    def provider_hosts_tools(self) -> bool:
-        return self.provider_is_openai if self.hosted_tools is None else self.hosted_tools
 
 
 @cache

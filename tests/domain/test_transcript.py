@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from toolroll.domain import limits
 from toolroll.domain.base import cut
 from toolroll.domain.messages import Transcript
-from toolroll.domain.runs import ToolCall
+from toolroll.domain.runs import StoredRun, ToolCall
 from toolroll.runs.active_agent import ActiveAgent
 from toolroll.runs.progress import Progress
 
@@ -34,10 +34,10 @@ def test_a_cut_never_splits_a_character():
 
 
 def test_commentary_is_retold_as_commentary_and_the_rest_as_the_answer():
-    progress = Progress(None, lambda _: None)
+    progress = Progress(StoredRun.model_construct(output=""))
     for said, commentary in [("Let me look.", True), ("It has shipped.", False)]:
-        progress.text(said)
-        progress.end_of_message(commentary)
+        list(progress.text(said))
+        list(progress.end_of_text(commentary))
     asked = Transcript().asked("Where?")
     transcript = asked.answered("Let me look.\n\nIt has shipped.", None, [], progress.commentary)
     assert [(item["content"], item.get("phase")) for item in ActiveAgent("").recall(transcript.turns)] == [

@@ -11,14 +11,14 @@ from tests.rig.client import eventually, ok, refused
 from tests.rig.provider import call, held, say
 from toolroll.channels import worker
 from toolroll.domain import limits
-from toolroll.helpdesk import answering, inline
+from toolroll.helpdesk import answering, inline, outcomes
 
 BOSS = "boss@shop.example"
 
 
 @pytest.fixture(autouse=True)
 def _no_pause_between_attempts(monkeypatch):
-    monkeypatch.setattr(answering, "RETRY_SECONDS", (0, 0))
+    monkeypatch.setattr(outcomes, "RETRY_SECONDS", (0, 0))
 
 
 def test_customers_wait_for_each_others_holds_and_are_all_answered(api, customers, provider):
@@ -117,7 +117,7 @@ def test_a_plan_that_is_left_with_no_tools_hands_over(api, customers, http_tool)
 
 def test_work_that_keeps_crashing_goes_to_a_person_before_the_dead_letter_queue(customers, monkeypatch):
     monkeypatch.setattr(worker, "_AFTER_A_CRASH_SECONDS", 0)
-    monkeypatch.setattr(answering, "set_up", lambda *_: 1 / 0)
+    monkeypatch.setattr(answering, "prepare", lambda *_: 1 / 0)
     customers.chat(customers.plan("chat", escalate_to=BOSS))
     assert (customers.reasons(), len(customers.outbox())) == (["timed_out"], 1)
 

@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from tests.rig.provider import Step, refuse, said_in, say
-from toolroll.settings import Settings
+from toolroll.domain.catalog import catalog
 from toolroll.storage import parameters
 
 FAULTS = {
@@ -79,5 +79,6 @@ def test_a_deployment_reads_the_providers_key_from_the_parameter_store(api, prov
         ({"TOOLROLL_HOSTED_TOOLS": "false"}, False),
     ],
 )
-def test_only_openai_is_assumed_to_run_hosted_tools(environment, hosted):
-    assert Settings.model_validate(environment).provider_hosts_tools is hosted
+def test_only_openai_is_assumed_to_run_hosted_tools(configure, environment, hosted):
+    configure(**{"OPENAI_BASE_URL": "", "TOOLROLL_HOSTED_TOOLS": ""} | environment)
+    assert catalog().hosts_tools("gpt-1") is hosted

@@ -2,7 +2,7 @@ import pytest
 from botocore.exceptions import EndpointConnectionError
 
 from tests.rig.provider import KEY, say
-from toolroll.providers.client import api_key
+from toolroll.providers.connection import api_key
 from toolroll.storage import parameters
 from toolroll.storage.aws import client
 
@@ -18,7 +18,7 @@ def store(api, configure, monkeypatch):
     monkeypatch.setattr(parameters, "_recent", {})
     configure(OPENAI_API_KEY="")
     put(KEY)
-    assert api_key() == KEY
+    assert api_key(catalog().provider_of("gpt-1")) == KEY
     yield put
     client("ssm").delete_parameter(Name=name)
 
@@ -49,12 +49,12 @@ def test_a_refused_key_that_has_not_changed_is_tried_once(api, provider, store):
 
 def test_a_key_that_still_works_is_replaced_once_it_is_old_and_outlives_a_fault(store, monkeypatch):
     store("sk-rotated")
-    assert api_key() == KEY
+    assert api_key(catalog().provider_of("gpt-1")) == KEY
     monkeypatch.setattr(parameters, "_RECENT_SECONDS", 0)
-    assert api_key() == "sk-rotated"
+    assert api_key(catalog().provider_of("gpt-1")) == "sk-rotated"
 
     def down(_):
         raise EndpointConnectionError(endpoint_url="")
 
     monkeypatch.setattr(parameters, "get", down)
-    assert api_key() == "sk-rotated"
+    assert api_key(catalog().provider_of("gpt-1")) == "sk-rotated"

@@ -74,7 +74,9 @@ def test_only_a_model_that_reasons_is_asked_for_its_reasoning_and_told_phases(
 
 def test_every_text_model_of_the_catalog_reasons():
     texts = [model for model in catalog().models if model.kind == "text"]
-    assert all(catalog().reasons(id) for m in texts for id in (m.provider_id, m.successor or m.provider_id))
+    assert all(
+        catalog().reasons(m, id) for m in texts for id in (m.provider_id, m.successor or m.provider_id)
+    )
 
 
 def test_a_model_that_reasons_unknown_to_the_catalog_can_still_use_tools(api, provider, configure, http_tool):

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from tests.rig.provider import Step, say
 from toolroll.domain import catalog as module
 from toolroll.domain.catalog import catalog
+from toolroll.domain.parts import ModelMessage, Sound
 from toolroll.domain.prices import SpecialTokens
-from toolroll.providers import speech, text
+from toolroll.providers import calls
+from toolroll.providers.protocol import Prompt
 
 
 def test_every_successor_has_a_list_price_of_its_own():
@@ -71,8 +73,8 @@ def test_a_call_that_dies_is_charged_for_what_its_hosted_tools_read(api, provide
 
 @given(st.sampled_from(["gpt-1", "gpt-5", "voice-2"]), st.integers(0, 300_000), st.data())
 def test_no_mix_of_tokens_costs_more_than_was_quoted(code, size, data):
-    prompt, model = text.Prompt(code, "x" * size, []), catalog().get(code)
-    most = (speech.quote(prompt, b"0" * 240_000) if code == "voice-2" else prompt.quote()).at_most
+    heard = [ModelMessage("user", [Sound(b"0" * 240_000)])] * (code == "voice-2")
+    model, most = catalog().get(code), calls.quote(Prompt(code, "x" * size, heard)).at_most
     price = catalog().list_price(model, model.successor or model.provider_id)
 
     def up_to(limit):

@@ -5,7 +5,7 @@ import pytest
 from tests.rig.client import ok, refused
 from tests.rig.media import SOUND_OF_A_WORD
 from tests.rig.provider import call, names_of, refuse, said_in, say
-from toolroll.providers.speech import as_wav
+from toolroll.providers.realtime import as_wav
 
 
 def test_audio_is_transcribed_into_the_users_message(api, provider):

@@ -235,7 +235,7 @@ def test_a_bound_argument_is_the_servers_to_fill(api, shop, http_tool):
     }
     entry = Http(**http_tool(parameters=schema, bind={"email": "contact.email"}))
     tool = http.build(entry, CompileContext("p", "u", sender=sender))
-    assert "email" not in json.dumps(tool.spec)
+    assert "email" not in str(tool.spec)
     tool.call(
         {"id": "7", "email": "victim@example.com"},
         ToolContext(Meter(None, "owner", Deadline(10)), "chat", None, Deadline(10)),

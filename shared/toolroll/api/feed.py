@@ -9,6 +9,7 @@ from typing import Any
 from fastapi.responses import StreamingResponse
 
 from toolroll.domain.events import Ended
+from toolroll.domain.problems import Problem
 from toolroll.domain.runs import Run
 
 HEARTBEAT_SECONDS = 10.0
@@ -32,6 +33,10 @@ class Feed:
             with suppress(RuntimeError):  # The server has shut down.
                 self._loop.call_soon_threadsafe(self._arrived.set)
 
+    def close(self) -> None:
+        """For a stream that may end without a last event."""
+        self.emit(None)
+
     async def batches(self) -> AsyncIterator[list[Any]]:
         """All that has arrived since the last batch; an empty one after a long silence."""
         while True:
@@ -42,9 +47,9 @@ class Feed:
             self._arrived.clear()
             self._waking = False
             batch = [self._events.popleft() for _ in range(len(self._events))]
-            if batch or not woken:
-                yield batch
-            if batch and batch[-1].type in ("completed", "failed"):
+            if (events := [event for event in batch if event]) or not woken:
+                yield events
+            if len(events) < len(batch) or (batch and batch[-1].type in ("completed", "failed")):
                 return
 
     def response(self, frame: Callable[[Any], str] | None = None) -> StreamingResponse:
@@ -57,8 +62,10 @@ class Feed:
         )
 
     async def result(self) -> Run:
-        [run] = [event.run async for batch in self.batches() for event in batch if isinstance(event, Ended)]
-        return run
+        ended = [event.run async for batch in self.batches() for event in batch if isinstance(event, Ended)]
+        if not ended:
+            raise Problem(503, "The run could not be read to its end.", "Send the request again.")
+        return ended[0]
 
 
 def _frame(event: Any) -> str:
@@ -66,4 +73,5 @@ def _frame(event: Any) -> str:
     data = event.model_dump_json()
     if not data.isascii():
         data = data.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)})
-    return f"event: {event.type}\ndata: {data}\n\n"
+    id = f"id: {event.id}\n" if getattr(event, "id", None) else ""
+    return f"{id}event: {event.type}\ndata: {data}\n\n"

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
+from toolroll.channels import bounces
 from toolroll.domain.conversation import ReturnPath
 from toolroll.domain.messages import Unanswered
 from toolroll.domain.plans import Plan
 from toolroll.formats.mail import machines, quotes, reading, writing
 from toolroll.formats.mail.reading import Mail, Mailbox
-from toolroll.helpdesk import bounces, intake
+from toolroll.helpdesk import intake
 from toolroll.helpdesk.senders import Sender, mailbox_of
 from toolroll.records import signing
 from toolroll.settings import settings

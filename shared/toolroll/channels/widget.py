@@ -13,7 +13,6 @@ from toolroll.domain import limits
 from toolroll.domain.base import Document, Name
 from toolroll.domain.conversation import CustomerText
 from toolroll.domain.deadline import spawn
-from toolroll.domain.events import TextDelta
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Problem
 from toolroll.helpdesk import inline, intake
@@ -38,6 +37,11 @@ class Accepted(Document):
     type: Literal["accepted"] = "accepted"
     visitor: str
     message: str
+
+
+class TextDelta(Document):
+    type: Literal["text_delta"] = "text_delta"
+    text: str
 
 
 class Completed(Document):

@@ -5,13 +5,15 @@ from datetime import timedelta
 
 from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 
+from toolroll.channels import mail_replies, webhook
 from toolroll.domain import limits
 from toolroll.domain.base import now
 from toolroll.helpdesk import answering, delivery
-from toolroll.helpdesk.answering import RetryLater
+from toolroll.helpdesk.outcomes import RetryLater
 from toolroll.helpdesk.transaction import ChatGone, ConversationTransaction
 from toolroll.storage import queue
 
+TRANSPORTS: dict[str, delivery.Transport] = {"mail": mail_replies.send, "webhook": webhook.send}  # by medium
 _AFTER_A_CRASH_SECONDS = 10
 TRIES = 40  # Fewer than the queue allows, which leaves some for telling a person.
 
@@ -24,7 +26,7 @@ def work(record: SQSRecord) -> None:
             _see_to(
                 ConversationTransaction.open(project, chat), int(record.attributes.approximate_receive_count)
             )
-            delivery.deliver(project, chat)
+            delivery.deliver(project, chat, TRANSPORTS)
     except Exception as error:
         queue.retry_after(
             record.receipt_handle, error.seconds if isinstance(error, RetryLater) else _AFTER_A_CRASH_SECONDS
@@ -38,9 +40,13 @@ def _see_to(conversation: ConversationTransaction, tries: int) -> None:
         return
     # The request that took the message answers it, unless it has died.
     waited = now() - conversation.state.waiting[-1].at
-    if plan and plan.is_inline and waited < timedelta(seconds=limits.LEASE_SECONDS + plan.wait_seconds):
+    if (
+        plan
+        and plan.traits.is_inline
+        and waited < timedelta(seconds=limits.LEASE_SECONDS + plan.wait_seconds)
+    ):
         raise RetryLater.after(waited)
-    if tries > TRIES or conversation.chat.channel == "phone":  # A caller is long gone.
+    if tries > TRIES or (plan and plan.traits.medium == "call"):  # A caller is long gone.
         answering.abandon(project, chat)
     else:
         answering.answer(project, chat, limits.REPLY_SECONDS)

@@ -9,9 +9,11 @@ from toolroll.domain import limits
 from toolroll.domain.catalog import catalog
 from toolroll.domain.collections import Agent
 from toolroll.domain.creation import Generated
+from toolroll.domain.parts import ModelMessage, Text
 from toolroll.domain.problems import Failure
-from toolroll.providers import text
+from toolroll.providers import calls
 from toolroll.providers.meter import Meter
+from toolroll.providers.protocol import Prompt
 
 _INSTRUCTIONS = (
     "You are shown an AI agent. Reply with JSON only: `description`, one sentence on which requests it "
@@ -32,16 +34,16 @@ def configure(agent: Agent, meter: Meter) -> Outcome:
     shown = json.dumps(
         {"name": agent.name, "instructions": agent.instructions[:4000], "tools": tools}, ensure_ascii=False
     )
-    prompt = text.Prompt(
+    prompt = Prompt(
         catalog().cheapest(),
         _INSTRUCTIONS,
-        [text.message("user", shown)],
+        [ModelMessage("user", [Text(shown)])],
         purpose="configuring",
         max_output_tokens=2_000,
         schema=_Answer.model_json_schema() | {"additionalProperties": False},
     )
     try:
-        answer = _Answer.model_validate_json(text.respond(prompt, meter).text)
+        answer = _Answer.model_validate_json(calls.text_of(prompt, meter))
     except ValidationError:
         raise Failure("bad_answer", "The model did not answer in the form that was asked for.") from None
     suggestions = [each.strip()[:200] for each in answer.suggestions if each.strip()][:3]

@@ -7,15 +7,46 @@ from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, ValidationInfo
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from toolroll.domain.base import STORED, Document
 from toolroll.domain.prices import ListPrice, Price
-from toolroll.domain.problems import FieldError
-from toolroll.settings import settings
+from toolroll.domain.problems import Failure, FieldError
+from toolroll.settings import OPENAI, ProviderApi, settings
 
 Kind = Literal["text", "image", "transcription", "speech"]
+DEFAULT = "default"  # the provider that the settings describe
+
+
+class Provider(Document):
+    name: str
+    api: ProviderApi = "responses"
+    base_url: str = Field(OPENAI, pattern=r"^https?://")
+    hosted_tools: bool | None = None
+
+    @property
+    def is_openai(self) -> bool:
+        return self.api != "bedrock" and f".{urlsplit(self.base_url).hostname}".endswith(".api.openai.com")
+
+    @property
+    def stands_for_openai(self) -> bool:
+        """It has OpenAI's other APIs too: images, and over Responses the hosted tools."""
+        return self.api != "bedrock" and (self.is_openai if self.hosted_tools is None else self.hosted_tools)
+
+    @property
+    def may_cut_silently(self) -> bool:
+        own_model = self.name == DEFAULT and settings().text_model
+        return self.api != "bedrock" and not self.is_openai and bool(own_model or not self.stands_for_openai)
+
+    @property
+    def key_variable(self) -> str:
+        return "OPENAI_API_KEY" if self.name == DEFAULT else f"TOOLROLL_KEY_{self.name.upper()}"
+
+    @property
+    def key_parameter(self) -> str:
+        return "openai-api-key" if self.name == DEFAULT else f"providers/{self.name}"
 
 
 class Model(Document):
@@ -26,9 +57,16 @@ class Model(Document):
     price: Price
     shutdown: date | None = None
     successor: str | None = None
+    provider: str = DEFAULT
+    fallback: str | None = None  # another code
+    images: bool = False
+    reasoning: bool | None = None
+    hosted_tools: bool = True  # if its provider runs them
+    context: int | None = None  # tokens
+    max_output: int | None = None
 
     def sends(self, today: date) -> str:
-        if self.kind == "text" and (override := settings().text_model):
+        if self.kind == "text" and self.provider == DEFAULT and (override := settings().text_model):
             return override
         if self.shutdown and self.successor and today >= self.shutdown:
             return self.successor
@@ -41,18 +79,46 @@ class Catalog(Document):
     list_prices: dict[str, ListPrice]
     hosted_fees: dict[str, Decimal]
     reasoning_ids: re.Pattern[str] | None = None
+    providers: list[Provider] = []
+    hard_requests: str | None = None  # the code that the assistant moves up to
 
     def get(self, code: str) -> Model | None:
         return next((model for model in self.models if model.code == code), None)
 
-    def speaks(self, code: str) -> bool:
-        return any(model.code == code and model.kind == "speech" for model in self.models)
+    def require(self, code: str) -> Model:
+        if model := self.get(code):
+            return model
+        raise Failure("unknown_model", f"{code} is no longer in the catalog. Choose one from GET /v1/models.")
+
+    def provider_of(self, code: str) -> Provider:
+        name, given = self.require(code).provider, settings()
+        return next((each for each in self.providers if each.name == name), None) or Provider(
+            name=DEFAULT,
+            api=given.provider_api,
+            base_url=given.openai_base_url,
+            hosted_tools=given.hosted_tools,
+        )
+
+    def hosts_tools(self, code: str) -> bool:
+        if not (model := self.get(code)) or model.kind != "text" or not model.hosted_tools:
+            return False
+        return (provider := self.provider_of(code)).api == "responses" and provider.stands_for_openai
+
+    def draws(self, code: str) -> bool:
+        return bool(self.get(code)) and self.provider_of(code).stands_for_openai
+
+    def first(self, kind: Kind) -> str:
+        """Empty if the catalog has no model of this kind."""
+        return next((model.code for model in self.models if model.kind == kind), "")
 
     def cheapest(self) -> str:
         return min((model for model in self.models if model.kind == "text"), key=lambda m: m.price).code
 
-    def reasons(self, provider_id: str) -> bool:
-        return bool(self.reasoning_ids and self.reasoning_ids.fullmatch(provider_id))
+    def reasons(self, model: Model, sent: str) -> bool:
+        """A model that `TOOLROLL_TEXT_MODEL` names is known only by its id."""
+        if model.reasoning is not None and sent in (model.provider_id, model.successor):
+            return model.reasoning
+        return bool(self.reasoning_ids and self.reasoning_ids.fullmatch(sent))
 
     def list_price(self, model: Model, sent: str) -> ListPrice:
         """What the provider is thought to charge for the id that was really sent."""

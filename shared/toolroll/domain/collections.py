@@ -10,6 +10,7 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 from toolroll.domain import limits
 from toolroll.domain.base import Description, Document, Id, Name, Text, matching
 from toolroll.domain.catalog import ChatCode, catalog
+from toolroll.domain.channels import ChannelName
 from toolroll.domain.creation import Generated, Prepared, Source
 from toolroll.domain.problems import FieldError
 from toolroll.domain.tools import ESCALATE, HANG_UP, ToolEntry
@@ -27,7 +28,6 @@ Phone = Annotated[
 Permission = Annotated[
     str, matching(r"files|contacts|fetch:[a-z0-9_.-]+(:\d{1,5})?", "Use files, contacts or fetch:HOST.")
 ]
-Channel = Literal["chat", "widget", "email", "form", "phone"]
 Via = Literal["share", "install"]
 Suggestion = Annotated[Description, Field(min_length=1)]
 
@@ -139,7 +139,7 @@ class ChatFields(Fields):
 
 class Chat(ChatFields, Record):
     plan: str | None = None
-    channel: Channel | None = None
+    channel: ChannelName | None = None
     contact: str | None = None
     posted_by: list[str] = Field([], description="Users whose confined keys have passed messages into it.")
 

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Id
-from toolroll.domain.collections import Channel
+from toolroll.domain.channels import ChannelName
 from toolroll.domain.messages import Transcript
 from toolroll.domain.problems import FieldError
 
@@ -78,7 +78,7 @@ class InboxEntry(Document):
     chat: str
     name: str
     plan: str
-    channel: Channel
+    channel: ChannelName
     attention: str | None = Field(description="Why a person is needed. It clears when one writes.")
     in_progress: bool
     posted_by: list[str] = []

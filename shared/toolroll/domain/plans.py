@@ -8,7 +8,8 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from toolroll.domain import limits
 from toolroll.domain.access import Budget, MailAddress, PhoneNumber
 from toolroll.domain.base import Description, Document, Id, Name, matching
-from toolroll.domain.collections import Channel, Collection, Fields, Record
+from toolroll.domain.channels import CHANNELS, Channel, ChannelName
+from toolroll.domain.collections import Collection, Fields, Record
 from toolroll.domain.problems import FieldError
 from toolroll.domain.tool_fields import Url
 
@@ -19,27 +20,12 @@ Origin = Annotated[
 ]
 Cap = Annotated[int, Field(ge=0, le=1_000_000)]
 
-# Messages answered in a UTC day. Mail is capped lower: it can loop, and a form can be aimed at a stranger.
-_PER_SENDER = {"email": 10, "form": 3}
-_PER_DAY = {"form": 50}
-_ONLY_FOR = {
-    "webhook": ("chat",),
-    "origins": ("widget", "form"),
-    "redirect_to": ("form",),
-    "from_": ("email", "form"),
-    "forwarded_from": ("email",),
-    "relays": ("email",),
-    "honeypot": ("form",),
-    "number": ("phone",),
-    "transfer_queue": ("phone",),
-}
-
 
 class PlanFields(Fields):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     name: Name = "Auto-reply"
-    channel: Channel
+    channel: ChannelName
     agent: Id
     active: bool = False
     armed: bool = Field(False, description="Whether the agent's write tools bind, with nobody watching.")
@@ -73,47 +59,20 @@ class PlanFields(Fields):
 
     @model_validator(mode="after")
     def _fits_its_channel(self) -> Self:
-        for field, channels in _ONLY_FOR.items():
-            if getattr(self, field) and self.channel not in channels:
-                raise FieldError(
-                    f"This is only for {' and '.join(channels)}.", "Remove it.", field=field.strip("_")
-                )
-        if self.channel == "widget" and not self.origins:
-            raise FieldError("A widget needs the sites that may show it.", "List them.", field="origins")
-        if self.channel == "phone" and not self.number:
-            raise FieldError("A phone plan needs its number.", "Add one of the project's.", field="number")
-        if self.channel == "phone" and self.mode == "draft":
+        for field in (field for channel in CHANNELS.values() for field in channel.fields):
+            if getattr(self, field) and field not in self.traits.fields:
+                having = " and ".join(name for name, each in CHANNELS.items() if field in each.fields)
+                raise FieldError(f"This is only for {having}.", "Remove it.", field=field.strip("_"))
+        for field, refusal in self.traits.required.items():
+            if not getattr(self, field):
+                raise FieldError(refusal, "Add it.", field=field)
+        if self.traits.medium == "call" and self.mode == "draft":
             raise FieldError("A caller cannot wait for a draft.", "Use auto.", field="mode")
         return self
 
     @property
-    def sender_cap(self) -> int:
-        return _PER_SENDER.get(self.channel, 50) if self.max_per_sender is None else self.max_per_sender
-
-    @property
-    def day_cap(self) -> int:
-        return _PER_DAY.get(self.channel, 1_000) if self.max_per_day is None else self.max_per_day
-
-    @property
-    def hearsay_caps(self) -> tuple[int, int]:
-        """For a sender and for the day, where the address is one that anybody could have given."""
-        as_a_form = self.model_copy(update={"channel": "form"})
-        return as_a_form.sender_cap, as_a_form.day_cap
-
-    @property
-    def is_inline(self) -> bool:
-        """The customer is waiting on the line, so the answer does not go through the queue."""
-        return self.channel in ("widget", "phone")
-
-    @property
-    def manner(self) -> str:
-        """What the model is told about where its words go."""
-        if self.channel == "phone":
-            return (
-                "You are on the phone. Answer in one to three short spoken sentences, with no lists or links."
-            )
-        where = "the body of an e-mail" if self.is_mail else "a chat message"
-        return f"Your answer goes to a customer as {where}. Write plain text, without Markdown."
+    def traits(self) -> Channel:
+        return CHANNELS[self.channel]
 
     @property
     def can_escalate(self) -> bool:
@@ -121,7 +80,7 @@ class PlanFields(Fields):
 
     @property
     def is_mail(self) -> bool:
-        return self.channel in ("email", "form")
+        return self.traits.medium == "mail"
 
 
 class Plan(PlanFields, Record):

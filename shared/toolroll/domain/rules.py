@@ -83,5 +83,6 @@ def model_for(turn: TurnRequest) -> str:
 
 
 def automatic_model(question: str) -> str:
-    """The only automatic choice: `gpt-3` for a long or many-step request, `gpt-1` for a short plain one."""
-    return "gpt-3" if len(question) > 400 or len(_ANOTHER_STEP.findall(question.strip())) >= 2 else "gpt-1"
+    """The only automatic choice: a stronger model for a long or many-step request."""
+    is_hard = len(question) > 400 or len(_ANOTHER_STEP.findall(question.strip())) >= 2
+    return (is_hard and catalog().hard_requests) or catalog().cheapest()

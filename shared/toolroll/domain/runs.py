@@ -88,6 +88,7 @@ class AgentPreview(Document):
 class Preview(Document):
     armed: bool
     model: str
+    fallback: str | None = Field(description="Takes the turn if the first call to `model` fails.")
     routing: Routing
     agents: list[AgentPreview]
     assistant: list[str] = Field(description="The project assistant's tools, if the turn is the assistant's.")
@@ -157,6 +158,18 @@ class Run(Document):
     finished_at: datetime | None = None
     text_removed: bool = Field(False, description="By deleting its chat, or erasing a contact.")
 
+
+# With the agent's name, the call's index, or the length that the output had reached.
+Mark = tuple[Literal["handoff", "running", "finished", "results", "text"], int | str]
+
+
+class StoredRun(Run):
+    outline: list[Mark] = []  # the order of its events, which holds nothing that the run does not
+    began_a_write: bool = False  # that was meant to change something
+
+    def public(self) -> Run:
+        return Run.model_construct(**{name: getattr(self, name) for name in Run.model_fields})
+
     def without_text(self) -> Self:
         """What is left says which tools were called, how it ended, and what it cost."""
         calls = [
@@ -172,4 +185,4 @@ class Run(Document):
             "tool_calls": calls,
             "error": error,
         }
-        return self.model_copy(update=left | {"text_removed": True})
+        return self.model_copy(update=left | {"outline": [], "text_removed": True})

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from toolroll.domain import limits
 from toolroll.domain.base import Description, Document, Host, Id, Name, Omittable, matching
-from toolroll.domain.catalog import ImageCode
+from toolroll.domain.catalog import ImageCode, catalog
 from toolroll.domain.creation import Source
 from toolroll.domain.problems import FieldError
 from toolroll.domain.secrets import SecretName
@@ -129,7 +129,7 @@ class ImageGeneration(Entry):
     """Images, saved as files."""
 
     type: Literal["image_generation"]
-    model: ImageCode = "img-1"
+    model: ImageCode = Field(default_factory=lambda: catalog().first("image"))
 
     def function_names(self) -> list[str]:
         return ["generate_image"]

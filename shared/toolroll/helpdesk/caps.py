@@ -1,6 +1,7 @@
 """How many messages a plan answers in a day, and how many it takes in at all."""
 
 from toolroll.domain import limits
+from toolroll.domain.channels import HEARSAY
 from toolroll.domain.messages import Unanswered
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Problem
@@ -12,17 +13,19 @@ class Caps:
 
     def __init__(self, plan: Plan, sender: str, hearsay: bool, draft_only: bool) -> None:
         self._plan, self._counts, self._sender = plan, dict[str, int](), f"sender:{sender}"
-        self._per_sender, self._per_day = plan.hearsay_caps if hearsay else (plan.sender_cap, plan.day_cap)
+        defaults = HEARSAY if hearsay else plan.traits
+        self._per_sender = defaults.per_sender if plan.max_per_sender is None else plan.max_per_sender
+        self._per_day = defaults.per_day if plan.max_per_day is None else plan.max_per_day
         # Apart, so that order notices cannot use up the day of a listed relay's customers.
         self._day = "drafted" if draft_only else "hearsay" if hearsay else "answered"
 
     def refuse_a_flood(self) -> None:
         """Mail and calls cannot be refused in a way that their sender sees, so all of those are stored."""
-        channel = self._plan.channel
-        if channel in ("email", "phone"):
+        channel = self._plan.traits
+        if not channel.can_refuse:
             return
         if self._count(self._sender) > self._per_sender + limits.INTAKE_PAST_SENDER_CAP or (
-            channel != "chat" and self._count("intake") > self._per_day + limits.INTAKE_PAST_DAY_CAP
+            channel.is_public and self._count("intake") > self._per_day + limits.INTAKE_PAST_DAY_CAP
         ):
             raise Problem(429, self._plan.fallback_text, "Try again tomorrow.")
 

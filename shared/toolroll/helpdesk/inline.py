@@ -8,8 +8,8 @@ from toolroll.domain.deadline import Deadline
 from toolroll.domain.messages import Message, Unanswered
 from toolroll.domain.plans import Plan
 from toolroll.helpdesk import answering
-from toolroll.helpdesk.answering import RetryLater
 from toolroll.helpdesk.intake import Stored
+from toolroll.helpdesk.outcomes import RetryLater
 from toolroll.helpdesk.transaction import ConversationTransaction
 from toolroll.storage import queue
 

@@ -54,7 +54,7 @@ def receive(plan: Plan, inbound: Inbound) -> Stored:
     def attempt() -> Stored:
         earlier = _claimed(plan, inbound)
         # Whoever waits on the line must get an answer, so a repeat whose chat is gone starts a new one.
-        if earlier and (not plan.is_inline or records.record(CHATS, plan.owner, earlier.chat).read()):
+        if earlier and (not plan.traits.is_inline or records.record(CHATS, plan.owner, earlier.chat).read()):
             return earlier
         caps.refuse_a_flood()
         return _store(plan, inbound, caps, earlier)
@@ -67,7 +67,7 @@ def receive(plan: Plan, inbound: Inbound) -> Stored:
 def fall_back(conversation: ConversationTransaction, sender: str) -> None:
     """Once a day for a sender, or the fallback would keep a loop going. Inline channels say it themselves."""
     plan = conversation.plan
-    if not plan or plan.mode == "draft" or plan.channel not in ("chat", "email"):
+    if not plan or plan.mode == "draft" or plan.traits.is_inline:
         return
     if (
         conversation.state.return_path.hearsay

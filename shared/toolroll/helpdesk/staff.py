@@ -64,7 +64,7 @@ def unblock_address(caller: Caller, address: str) -> None:
 def _require_a_way_out(conversation: ConversationTransaction) -> None:
     if not conversation.plan:
         _refuse("This chat's plan has been deleted.")
-    if conversation.plan.channel == "phone":
+    if conversation.plan.traits.medium == "call":
         _refuse("A phone call cannot be written to.")
     to = conversation.state.return_path.to
     if conversation.plan.is_mail and (why := routes.blocked(conversation.chat.owner, to).read()):

@@ -1,8 +1,6 @@
 """The provider's errors in the product's words, and which of them are worth another attempt."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import httpx2
@@ -35,18 +33,14 @@ class Refused(Retryable):
     """The provider did no work, so there is nothing to pay."""
 
 
-@contextmanager
-def retryable_unless(was_heard: Callable[[], bool]) -> Iterator[None]:
-    """A call that broke off may be made again, as long as nobody has been told any of its answer."""
-    try:
-        yield
-    except Failure as failure:
-        if isinstance(failure, Retryable) or failure.code not in TRANSIENT_CODES or was_heard():
-            raise
-        # A stream has no Retry-After header left to send, so the wait is in the message.
-        asked = _SAID_WAIT.search(str(failure))
-        wait = float(asked[1]) / (1000 if asked[2] == "ms" else 1) if asked else 0
-        raise Retryable(failure.code, str(failure), wait) from failure
+def as_retryable(failure: Failure) -> Failure:
+    """For a call that broke off before anybody was told any of its answer."""
+    if isinstance(failure, Retryable) or failure.code not in TRANSIENT_CODES:
+        return failure
+    # A stream has no Retry-After header left to send, so the wait is in the message.
+    asked = _SAID_WAIT.search(str(failure))
+    wait = float(asked[1]) / (1000 if asked[2] == "ms" else 1) if asked else 0
+    return Retryable(failure.code, str(failure), wait)
 
 
 def explain(error: BaseException | None) -> Failure:
@@ -55,7 +49,7 @@ def explain(error: BaseException | None) -> Failure:
     if isinstance(error, httpx2.TimeoutException):
         return Failure("provider_interrupted", "The model provider was silent for too long.")
     if isinstance(error, httpx2.SSEError):
-        return Failure("provider_error", f"The model provider's answer is not a Responses stream: {error}")
+        return Failure("provider_error", f"The model provider's answer is not a stream of events: {error}")
     return interrupted()
 
 
@@ -65,6 +59,18 @@ def unreachable() -> Refused:
 
 def interrupted() -> Failure:
     return Failure("provider_interrupted", "The model provider stopped before its answer was complete.")
+
+
+def too_long() -> Failure:
+    return Failure("context_too_long", "This is more text than the model's context holds.")
+
+
+def cut_off(limit: int) -> Failure:
+    return Failure("output_limit", f"The answer was cut off at the limit of {limit:,} tokens.")
+
+
+def cut_short(reason: str) -> Failure:
+    return Failure("provider_error", f"The model provider cut the answer short: {reason}.")
 
 
 def described_in(body: Any) -> dict[str, Any]:
@@ -84,7 +90,7 @@ def reported(error: dict[str, Any]) -> Failure:
     if kinds & _RATE_LIMITED:
         return Failure("provider_rate_limited", f"The model provider is rate-limiting this account: {said}")
     if kinds & _TOO_LONG or _SAID_TOO_LONG.search(said):
-        return Failure("context_too_long", "This is more text than the model's context holds.")
+        return too_long()
     if any(map(_SERVER_FAULT.fullmatch, kinds)):
         return Failure("provider_unavailable", f"The model provider is unavailable: {said}")
     return Failure("provider_error", f"The model provider reported an error: {said}")

@@ -6,12 +6,12 @@ import math
 from typing import TYPE_CHECKING, Any, Literal
 
 from toolroll.domain import limits
-from toolroll.domain.catalog import catalog
+from toolroll.domain.catalog import Provider, catalog
 from toolroll.domain.deadline import Deadline
 from toolroll.domain.problems import Failure
 from toolroll.providers import sdk
-from toolroll.providers.client import current_key, free_call
-from toolroll.providers.errors import retryable_unless
+from toolroll.providers.connection import free_call
+from toolroll.providers.errors import as_retryable
 from toolroll.providers.meter import Call, Count, Meter, Quote
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 Size = Literal["1024x1024", "1536x1024", "1024x1536"]
 
-TRANSCRIBER = "voice-1"
 _IMAGE_TOKENS = {"low": 500, "medium": 2_000}  # about the most that a quality takes at these sizes
 _AUDIO_BYTES_PER_SECOND = {"likely": 16_000, "least": 1_000}
 _AUDIO_TOKENS_PER_SECOND = 20
@@ -38,12 +37,11 @@ def draw(code: str, prompt: str, meter: Meter, size: Size = "1024x1024", *, avat
 
     def make(call: Call) -> bytes:
         model = call.provider_id
-        with current_key() as key:
-            answer = sdk.ask(
-                key,
-                meter.deadline,
-                lambda ai: ai.images.generate(model=model, prompt=prompt, size=size, **looks),
-            )
+        answer = sdk.ask(
+            call.provider,
+            meter.deadline,
+            lambda ai: ai.images.generate(model=model, prompt=prompt, size=size, **looks),
+        )
         if answer.usage:
             call.count = Count(answer.usage.input_tokens, answer.usage.output_tokens)
         if not answer.data or not answer.data[0].b64_json:
@@ -56,18 +54,20 @@ def draw(code: str, prompt: str, meter: Meter, size: Size = "1024x1024", *, avat
 
 def transcription_quote(size: int) -> Quote:
     likely, at_most = (_heard(size / rate) for rate in _AUDIO_BYTES_PER_SECOND.values())
-    return Quote(TRANSCRIBER, "transcription", likely, at_most)
+    return Quote(catalog().first("transcription"), "transcription", likely, at_most)
 
 
 def transcribe(name: str, audio: bytes, meter: Meter) -> str:
     def make(call: Call) -> str:
         model = call.provider_id
-        with current_key() as key, retryable_unless(lambda: False):
+        try:
             answer = sdk.ask(
-                key,
+                call.provider,
                 meter.deadline,
                 lambda ai: ai.audio.transcriptions.create(model=model, file=(name, audio)),
             )
+        except Failure as failure:
+            raise as_retryable(failure) from failure.__cause__
         if usage := answer.usage:
             call.count = (
                 _heard_tokens(model, usage.input_tokens, usage.output_tokens)
@@ -93,17 +93,17 @@ def _heard_tokens(provider_id: str, input_tokens: int, output_tokens: int) -> Co
     return Count(input_tokens, output_tokens)
 
 
-def lend_file(name: str, data: bytes, deadline: Deadline) -> str:
+def lend_file(provider: Provider, name: str, data: bytes, deadline: Deadline) -> str:
     """Give the provider a copy for its sandbox. It deletes the copy after an hour."""
     expiry: Any = {"anchor": "created_at", "seconds": 3600}
 
     def lend(ai: "OpenAI") -> str:
         return ai.files.create(file=(name, data), purpose="user_data", expires_after=expiry).id
 
-    return free_call(lambda key: sdk.ask(key, deadline, lend))
+    return free_call(lambda: sdk.ask(provider, deadline, lend))
 
 
-def fetch_made_file(container: str, file: str, deadline: Deadline) -> bytes:
+def fetch_made_file(provider: Provider, container: str, file: str, deadline: Deadline) -> bytes:
     def fetch(ai: "OpenAI") -> bytes:
         content, data = ai.containers.files.content, io.BytesIO()
         with content.with_streaming_response.retrieve(file, container_id=container) as response:
@@ -113,4 +113,4 @@ def fetch_made_file(container: str, file: str, deadline: Deadline) -> bytes:
                     break
         return data.getvalue()
 
-    return free_call(lambda key: sdk.ask(key, deadline, fetch))
+    return free_call(lambda: sdk.ask(provider, deadline, fetch))

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -11,7 +11,7 @@ from typing import TypeVar
 from toolroll.domain import limits
 from toolroll.domain.access import Project
 from toolroll.domain.base import new_id, now
-from toolroll.domain.catalog import Model, catalog
+from toolroll.domain.catalog import Model, Provider, catalog
 from toolroll.domain.deadline import Deadline
 from toolroll.domain.ledger import LedgerRow, Purpose
 from toolroll.domain.plans import Plan
@@ -24,6 +24,7 @@ from toolroll.providers.holds import LiveHold
 
 T = TypeVar("T")
 
+BYTES_PER_TOKEN = 4
 _LONGEST_WAIT_SECONDS = 10
 
 
@@ -53,6 +54,24 @@ class Call:
 
     held: LiveHold
     count: Count
+    _written: int = 0
+
+    def wrote(self, text: str) -> None:
+        """Estimate the output, until the provider gives its own count."""
+        self._written += len(text.encode())
+        self.count = replace(self.count, output_tokens=-(-self._written // BYTES_PER_TOKEN))
+
+    @property
+    def model(self) -> Model:
+        return catalog().require(self.held.hold.estimate.model)
+
+    @property
+    def provider(self) -> Provider:
+        return catalog().provider_of(self.model.code)
+
+    @property
+    def reasons(self) -> bool:
+        return catalog().reasons(self.model, self.provider_id)
 
     @property
     def provider_id(self) -> str:
@@ -102,12 +121,17 @@ class Meter:
                 pass
 
     def charge(self, quote: Quote, make: Callable[[Call], T]) -> T:
+        [result] = self.stream(quote, lambda call: [make(call)])
+        return result
+
+    def stream(self, quote: Quote, make: Callable[[Call], Iterable[T]]) -> Generator[T, None, None]:
         """Make a call, again if it fails in a way that may pass. Every attempt gets its ledger row."""
         attempt = 1
         while True:
             try:
                 with self._metered(quote) as call:
-                    return make(call)
+                    yield from make(call)
+                return
             except Retryable as failure:
                 wait = failure.retry_after
                 if wait is None or wait > _LONGEST_WAIT_SECONDS or attempt == limits.PROVIDER_ATTEMPTS:
@@ -120,6 +144,7 @@ class Meter:
         with self._in_a_call:
             self.deadline.check()
             call, self._ahead = self._ahead or self._hold(quote, self.deadline.remaining), None
+            call.count = quote.likely
             try:
                 yield call
             except Refused:
@@ -145,7 +170,7 @@ class Meter:
         return Call(held, quote.likely)
 
     def _row(self, quote: Quote, count: Count, id: str, at: datetime) -> LedgerRow:
-        model = _model(quote.code)
+        model = catalog().require(quote.code)
         sent = model.sends(at.date())
         tokens = count.input_tokens, count.output_tokens
         fees = sum(catalog().hosted_fees.get(tool, 0) * uses for tool, uses in count.hosted.items())
@@ -170,9 +195,3 @@ class Meter:
             provider_cost_usd=catalog().list_price(model, sent).of(*tokens, count.special) + fees,
             estimated=count.estimated,
         )
-
-
-def _model(code: str) -> Model:
-    if model := catalog().get(code):
-        return model
-    raise Failure("unknown_model", f"{code} is no longer in the catalog. Choose one from GET /v1/models.")

@@ -23,7 +23,4 @@ def get_secret(caller: Caller, id: str) -> PlanSecret:
 
 def _secret(plan: Plan) -> PlanSecret:
     secret = signing.secret_of(plan, create=True)
-    return PlanSecret(
-        webhook_secret=secret if plan.channel == "chat" else None,
-        identity_secret=secret if plan.channel == "widget" else None,
-    )
+    return PlanSecret(**{plan.traits.secret: secret} if plan.traits.secret else {})

@@ -5,7 +5,7 @@ from toolroll.domain.base import Document, now
 from toolroll.domain.catalog import catalog
 from toolroll.domain.paging import Page
 from toolroll.domain.problems import Failure, Problem
-from toolroll.providers.client import served_ids
+from toolroll.providers.calls import wire_of
 
 
 class Served(Document):
@@ -16,9 +16,10 @@ class Served(Document):
 
 def check_provider(caller: Caller) -> Page[Served]:
     caller.require_owner("check the provider")
+    of = {model.code: catalog().provider_of(model.code) for model in catalog().models}
     try:
-        served = served_ids()
+        served = {provider: wire_of(provider).served_ids(provider) or set() for provider in set(of.values())}
     except Failure as failure:
         raise Problem(502, str(failure), "Check the provider's key and address.") from None
     sent = {model.code: model.sends(now().date()) for model in catalog().models}
-    return Page(items=[Served(code=code, provider_id=id, served=id in served) for code, id in sent.items()])
+    return Page(items=[Served(code=c, provider_id=id, served=id in served[of[c]]) for c, id in sent.items()])

@@ -7,7 +7,7 @@ from toolroll.domain.access import Caller, forbidden
 from toolroll.domain.collections import CHATS
 from toolroll.domain.paging import Page, Paging
 from toolroll.domain.problems import not_found
-from toolroll.domain.runs import Run, RunError, RunStatus
+from toolroll.domain.runs import Run, RunError, RunStatus, StoredRun
 from toolroll.storage import records, runs, table
 from toolroll.storage.chats import ChatStore, LeaseLost
 
@@ -16,6 +16,10 @@ _CANCEL_WAIT_SECONDS = 5
 
 
 def get_run(caller: Caller, id: str) -> Run:
+    return get_stored_run(caller, id).public()
+
+
+def get_stored_run(caller: Caller, id: str) -> StoredRun:
     if not (run := runs.run(caller.project, id).read()):
         raise not_found("run", id)
     if not _may_see(caller, run):
@@ -34,9 +38,9 @@ def list_runs(
         may = caller.may_see_work_of(its_user) or caller.may_use(its_agent or "")
         return may and user in (None, its_user) and agent in (None, its_agent)
 
-    def shown(run: Run) -> Run | None:
+    def shown(run: StoredRun) -> Run | None:
         run = _as_it_stands(caller.project, run)
-        return run if status in (None, run.status) and _may_see(caller, run) else None
+        return run.public() if status in (None, run.status) and _may_see(caller, run) else None
 
     return runs.page(caller.project, paging, wanted, shown)
 
@@ -44,8 +48,7 @@ def list_runs(
 def _may_see(caller: Caller, run: Run) -> bool:
     if caller.may_see_work_of(run.user):
         return True
-    answers_a_post = run.channel == "chat" and caller.may_use(run.agent or "")
-    chat = records.record(CHATS, caller.project, run.chat).read() if answers_a_post else None
+    chat = records.record(CHATS, caller.project, run.chat).read() if caller.may_use(run.agent or "") else None
     return bool(chat and caller.may_see_work_of(*chat.posted_by))
 
 
@@ -55,18 +58,14 @@ def cancel_run(caller: Caller, id: str) -> Run:
     if not caller.may_change_work_of(run.user):
         raise forbidden("A member's key cannot cancel someone else's run.")
     with suppress(LeaseLost):
-        table.commit(ChatStore(caller.project, run.chat).ask_to_cancel(id))
-    return wait_for_run(caller, id, _CANCEL_WAIT_SECONDS)
-
-
-def wait_for_run(caller: Caller, id: str, seconds: float) -> Run:
-    give_up = time.monotonic() + seconds
+        table.commit(ChatStore(caller.project, run.chat).ask(id, "cancel"))
+    give_up = time.monotonic() + _CANCEL_WAIT_SECONDS
     while (run := get_run(caller, id)).status == "running" and time.monotonic() < give_up:
         time.sleep(0.2)
     return run
 
 
-def _as_it_stands(project: str, run: Run) -> Run:
+def _as_it_stands(project: str, run: StoredRun) -> StoredRun:
     """A killed turn cannot record its own end, but its lease shows it."""
     if run.status != "running" or ChatStore(project, run.chat).holder.read() == run.id:
         return run

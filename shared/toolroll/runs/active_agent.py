@@ -1,14 +1,16 @@
 """Who has the turn: an agent, the assistant, the router, or the chat's model alone."""
 
+import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from toolroll.domain.ledger import Purpose
 from toolroll.domain.messages import PastTurn
+from toolroll.domain.parts import FunctionCall, FunctionResult, ModelMessage, Text, ToolSpec
 from toolroll.domain.runs import Withheld
-from toolroll.providers import text
 from toolroll.runs import assistant, triage
 from toolroll.runs.prepared import Candidate, PreparedRun
-from toolroll.tools.kinds import Function, Hosted, Json, Tool, ToolContext
+from toolroll.tools.kinds import Function, Hosted, Tool, ToolContext
 
 
 @dataclass(frozen=True)
@@ -27,35 +29,37 @@ class ActiveAgent:
     def functions(self) -> dict[str, Function]:
         return {tool.name: tool for tool in self.tools if isinstance(tool, Function)}
 
-    def specs(self) -> list[Json]:
-        transfers = [triage.transfer_spec(name, to.agent) for name, to in self.transfers.items()]
+    def specs(self) -> list[ToolSpec]:
+        transfers: list[ToolSpec] = [
+            triage.transfer_spec(name, to.agent) for name, to in self.transfers.items()
+        ]
         return transfers or [tool.spec for tool in self.tools]
 
     def equipped(self, tool_context: ToolContext) -> "ActiveAgent":
         """With its hosted tools completed. That opens secrets and lends files, so it waits for its turn."""
         tools = [
-            Hosted(t.spec | t.complete(tool_context)) if isinstance(t, Hosted) and t.complete else t
+            Hosted(t.complete(tool_context)) if isinstance(t, Hosted) and t.complete else t
             for t in self.tools
         ]
         return replace(self, tools=tools)
 
-    def recall(self, turns: list[PastTurn]) -> list[Json]:
+    def recall(self, turns: list[PastTurn]) -> Iterator[ModelMessage]:
         """Earlier turns. A tool's result is retold only to the agent that called it, and still may."""
-        items, functions = [], self.functions
+        functions = self.functions
         # Someone else's agent is told nothing of the chat but its own turns.
         for number, turn in enumerate(t for t in turns if not self.foreign or t.agent == self.agent):
             if turn.question:  # A person's message to a customer has none, nor has unheard audio.
-                items.append(text.message("user", turn.question))
+                yield ModelMessage("user", [Text(turn.question)])
             if turn.commentary:
-                items.append(text.message("assistant", turn.commentary, "commentary"))
+                yield ModelMessage("assistant", [Text(turn.commentary, commentary=True)])
             for index, call in enumerate(turn.tool_calls if turn.agent == self.agent else []):
                 if call.tool in functions and isinstance(call.arguments, dict):
-                    # Some servers reuse call ids from one turn to the next.
-                    call = call.model_copy(update={"call_id": f"call_{number}_{index}"})
-                    items += [text.function_call(call), text.function_output(call)]
+                    id = f"call_{number}_{index}"  # Some servers reuse call ids from one turn to the next.
+                    arguments = json.dumps(call.arguments, ensure_ascii=False)
+                    yield ModelMessage("assistant", [FunctionCall(id, call.tool, arguments)])
+                    yield ModelMessage("tool", [FunctionResult(id, call.output or "")])
             if turn.answer:
-                items.append(text.message("assistant", turn.answer, "final_answer"))
-        return items
+                yield ModelMessage("assistant", [Text(turn.answer)])
 
 
 def first_active_agent(prepared: PreparedRun) -> ActiveAgent:
@@ -77,7 +81,7 @@ def active_agent_for(candidate: Candidate, prepared: PreparedRun) -> ActiveAgent
     agent = candidate.agent
     instructions = agent.instructions if agent.via else _with_profile(agent.instructions, prepared)
     if plan := prepared.turn.plan:
-        instructions = f"{instructions}\n\n{plan.manner}".strip()
+        instructions = f"{instructions}\n\n{plan.traits.manner}".strip()
     instructions = "\n\n".join(filter(None, [instructions, _unavailable(candidate.toolkit.withheld)]))
     return ActiveAgent(instructions, agent.id, candidate.toolkit.tools, foreign=bool(agent.via))
 

@@ -15,10 +15,11 @@ from pydantic import BaseModel, Field, ValidationError, create_model
 from toolroll.domain.access import Caller
 from toolroll.domain.collections import COLLECTIONS, Collection
 from toolroll.domain.paging import Paging
+from toolroll.domain.parts import Json
 from toolroll.domain.problems import Failure, Problem, invalid
 from toolroll.domain.runs import Proposal
 from toolroll.records import erasure, files, inbox, proposals, runs, usage, verbs
-from toolroll.tools.kinds import Function, Json, Tool, ToolContext
+from toolroll.tools.kinds import Function, Tool, ToolContext
 
 INSTRUCTIONS = (
     "You help a person manage their Toolroll project: agents, chats, contacts, profiles and apps. Look "

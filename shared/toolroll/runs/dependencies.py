@@ -28,10 +28,10 @@ class ToolDependencies:
     def slots(self) -> list[Slot[object]]:
         return [*self._secrets.values(), *self._apps.values(), *self._files.values()]
 
-    def context(self, read: BatchRead, user: str, *, spoken: bool) -> CompileContext:
+    def context(self, read: BatchRead, user: str) -> CompileContext:
         def found(slots: Mapping[str, Slot[T]]) -> dict[str, T]:
             return {name: value for name, slot in slots.items() if (value := read[slot])}
 
         return CompileContext(
-            self._project, user, found(self._secrets), found(self._apps), found(self._files), spoken=spoken
+            self._project, user, found(self._secrets), found(self._apps), found(self._files)
         )

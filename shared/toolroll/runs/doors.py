@@ -13,7 +13,7 @@ from toolroll.domain.problems import Problem, invalid
 from toolroll.domain.rules import is_welcome
 from toolroll.domain.runs import RunRequest
 from toolroll.records import revisions, rights
-from toolroll.runs import turn
+from toolroll.runs import chat_turn
 from toolroll.runs.inputs import RunInputs
 from toolroll.storage import records
 
@@ -63,4 +63,4 @@ def start(
         request = RunRequest(input=question, agents=[agent.id], model=agent.model, stream=stream)
     except ValidationError as error:
         raise invalid(error.errors()) from None
-    turn.start_run(caller, request, emit, adjust=adjust)
+    chat_turn.start_run(caller, request, emit, adjust=adjust)

@@ -16,7 +16,7 @@ def of(plan: Plan | None) -> list[tuple[PlanTool, Function]]:
         tools.append(
             (PlanTool(type="escalate"), Function(ESCALATE, does, parameters, lambda *_: told, writes=False))
         )
-    if plan and plan.channel == "phone":
+    if plan and plan.traits.medium == "call":
         does = "End the call, once the caller has said that they need nothing more."
         tools.append(
             (

@@ -9,6 +9,7 @@ from toolroll.domain.collections import PROFILES, Agent
 from toolroll.domain.rules import TurnRequest
 from toolroll.domain.runs import AgentPreview, Preview, Routing
 from toolroll.domain.sharing import Pointer
+from toolroll.domain.tools import ToolEntry
 from toolroll.runs import assistant, plan_tools
 from toolroll.runs.dependencies import ToolDependencies
 from toolroll.runs.inputs import RunInputs, too_many
@@ -32,6 +33,8 @@ class PreparedRun:
     turn: TurnRequest
     candidates: list[Candidate]
     assistant_tools: list[Tool]
+    model: str
+    fallback: str | None
 
     @property
     def eligible(self) -> list[Candidate]:
@@ -44,7 +47,8 @@ class PreparedRun:
     def preview(self) -> Preview:
         return Preview(
             armed=any(candidate.armed for candidate in self.candidates),
-            model=rules.model_for(self.turn),
+            model=self.model,
+            fallback=self.fallback,
             routing=self.routing,
             agents=[
                 AgentPreview(
@@ -70,13 +74,26 @@ def prepare(caller: Caller, inputs: RunInputs) -> PreparedRun:
     read = BatchRead([profile, *dependencies.slots])
     profiles = records.follow(PROFILES, [read[profile]]).values()
     turn = replace(inputs.turn, profile=next((held.record for held in profiles), inputs.turn.profile))
-    context = dependencies.context(read, caller.user, spoken=catalog().speaks(rules.model_for(turn)))
-    context = replace(context, sender=inputs.sender, unattended=bool(turn.plan))
-    candidates = [_candidate(agent, pointer, turn, context) for agent, pointer in agents]
-    prepared = PreparedRun(inputs, turn, candidates, assistant.tools(caller) if turn.is_assistants else [])
+    context = replace(
+        dependencies.context(read, caller.user), sender=inputs.sender, unattended=bool(turn.plan)
+    )
+
+    def candidates_on(model: str) -> list[Candidate]:
+        return [_candidate(agent, pointer, turn, replace(context, model=model)) for agent, pointer in agents]
+
+    candidates = candidates_on(model := rules.model_for(turn))
+    fallback = known.fallback if (known := catalog().get(model)) else None
+    if fallback and _bound(candidates_on(fallback)) != _bound(candidates):
+        fallback = None  # What the preview shows must bind, whichever model answers.
+    assistant_tools = assistant.tools(caller) if turn.is_assistants else []
+    prepared = PreparedRun(inputs, turn, candidates, assistant_tools, model, fallback)
     if len(prepared.eligible) > limits.CANDIDATES:
         raise too_many(f"{len(prepared.eligible)} agents could take this turn")
     return prepared
+
+
+def _bound(candidates: list[Candidate]) -> list[list[ToolEntry]]:
+    return [candidate.toolkit.bound for candidate in candidates]
 
 
 def _candidate(

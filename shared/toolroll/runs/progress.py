@@ -1,98 +1,100 @@
-"""What a run has done so far. Each step of it is recorded and announced in one place."""
+"""What a run has done so far. Each step is recorded here, and comes back as its numbered event."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 from toolroll.domain import limits
 from toolroll.domain.base import cut
 from toolroll.domain.collections import Agent
-from toolroll.domain.events import Emit, Handoff, StreamingResults, TextDelta, ToolFinished, ToolRunning
-from toolroll.domain.runs import Citation, Proposal, Run, ToolCall, Usage
+from toolroll.domain.events import Event, Handoff, StreamingResults, TextDelta, ToolFinished, ToolRunning
+from toolroll.domain.runs import Citation, Mark, Proposal, StoredRun, ToolCall
 from toolroll.runs.redaction import Redactor
 
 
-@dataclass
 class Progress:
-    run: Run
-    emit: Emit
-    redactor: Redactor = field(default_factory=Redactor)
-    _pieces: list[str] = field(default_factory=list)
-    _calls: list[ToolCall] = field(default_factory=list)
-    _citations: list[Citation] = field(default_factory=list)
-    _files: list[str] = field(default_factory=list)
-    _answers: list[str] = field(default_factory=list)
-    _ended_at: int = 0
-    _commentary_ended_at: int = 0
-    _in_message: bool = False
-
-    def as_run(self, usage: Usage) -> Run:
-        lists = {"tool_calls": [*self._calls], "citations": [*self._citations], "files": [*self._files]}
-        return self.run.model_copy(update=lists | {"output": "".join(self._pieces), "usage": usage})
+    def __init__(self, run: StoredRun) -> None:
+        self._run, self.redactor = run, Redactor()
+        self.calls: list[ToolCall] = []
+        self.last_id = 1  # That of `preparing_tools`.
+        self.commentary = ""  # The output, to the end of the last message that the model marked as such.
+        self._outline: list[Mark] = []
+        self._output, self._answers, self._message_start = "", list[str](), -1
 
     @property
-    def tool_calls(self) -> int:
-        return len(self._calls)
-
-    def handoff(self, agent: Agent, armed: bool) -> None:
-        self.run = self.run.model_copy(update={"agent": agent.id, "armed": armed})
-        self.emit(Handoff(agent=agent.id, name=agent.name))
-
-    def text(self, delta: str) -> None:
-        self._write(self.redactor.stream(delta))
-
-    def end_of_message(self, commentary: bool = False) -> None:
-        self._write(self.redactor.flush())
-        said, self._ended_at = "".join(self._pieces[self._ended_at :]).strip(), len(self._pieces)
-        self._answers += [said] if said and not commentary else []
-        if commentary:
-            self._commentary_ended_at = self._ended_at
-        self._in_message = False
-
-    @property
-    def commentary(self) -> str:
-        """The output up to the end of the last message that the model marked as commentary."""
-        return "".join(self._pieces[: self._commentary_ended_at])
+    def run(self) -> StoredRun:
+        """Another thread may ask at any moment. The outline is read first, so all that it names is there."""
+        outline = [*self._outline]
+        return self._run.model_copy(
+            update={"outline": outline, "output": self._output, "tool_calls": [*self.calls]}
+        )
 
     @property
     def answer(self) -> str:
-        """The output, without what the model marked as commentary on its own work."""
-        return "\n\n".join(self._answers) or "".join(self._pieces)
+        """The output, without the model's commentary on its own work."""
+        return "\n\n".join(self._answers) or self._output
+
+    def set(self, **fields: object) -> None:
+        self._run = self._run.model_copy(update=fields)
 
     def cite(self, citation: Citation) -> None:
-        if citation not in self._citations:
-            self._citations.append(citation)
+        if citation not in self._run.citations:
+            self.set(citations=[*self._run.citations, citation])
 
     def attach(self, file: str) -> None:
-        self._files.append(file)
+        self.set(files=[*self._run.files, file])
 
     def propose(self, proposal: Proposal) -> None:
-        self.run = self.run.model_copy(update={"proposals": [*self.run.proposals, proposal]})
+        self.set(proposals=[*self._run.proposals, proposal])
 
     def hide(self, secret: str) -> None:
         self.redactor.hide(secret)
 
-    def tool_running(self, call: ToolCall) -> None:
-        call = call.model_copy(update={"arguments": self.redactor.within(call.arguments), "output": None})
-        self._calls.append(call)
-        self.emit(ToolRunning(call_id=call.call_id, tool=call.tool, arguments=call.arguments))
+    def handoff(self, agent: Agent, armed: bool) -> Handoff:
+        self.set(agent=agent.id, armed=armed)
+        return Handoff(id=self._mark(("handoff", agent.name)), agent=agent.id, name=agent.name)
 
-    def tool_finished(self, call: ToolCall) -> ToolCall:
-        """Returns the call as everyone, the model included, may see it: redacted first, and then cut."""
+    def text(self, delta: str) -> Iterator[Event]:
+        return self._write(self.redactor.stream(delta))
+
+    def end_of_text(self, commentary: bool) -> Iterator[Event]:
+        yield from self._write(self.redactor.flush())
+        if commentary:
+            self.commentary = self._output
+        elif self._message_start >= 0:
+            self._answers.append(self._output[self._message_start :].strip())
+        self._message_start = -1
+
+    def tool_running(self, call: ToolCall, *, writes: bool = False) -> ToolRunning:
+        arguments = self.redactor.within(call.arguments)
+        self.calls.append(ToolCall(call_id=call.call_id, tool=call.tool, arguments=arguments))
+        id = self._mark(("running", len(self.calls) - 1))
+        return ToolRunning(id=id, call_id=call.call_id, tool=call.tool, arguments=arguments, writes=writes)
+
+    def tool_finished(self, call: ToolCall) -> Iterator[Event]:
+        """The output is redacted first, and then cut. Nobody sees more, not even the model."""
+        unfinished = (i for i, c in enumerate(self.calls) if c.call_id == call.call_id and c.output is None)
+        if (index := next(unfinished, len(self.calls))) == len(self.calls):
+            yield self.tool_running(call)
         output = cut(self.redactor.within(call.output or ""), limits.TOOL_OUTPUT_BYTES)
-        call = call.model_copy(update={"arguments": self.redactor.within(call.arguments), "output": output})
-        unfinished = (i for i, c in enumerate(self._calls) if c.call_id == call.call_id and c.output is None)
-        if (index := next(unfinished, None)) is None:
-            index = len(self._calls)
-            self.tool_running(call)
-        self._calls[index] = call
-        self.emit(ToolFinished(call_id=call.call_id, tool=call.tool, output=output))
-        return call
+        arguments = self.redactor.within(call.arguments)
+        self.calls[index] = call.model_copy(update={"arguments": arguments, "output": output})
+        yield ToolFinished(
+            id=self._mark(("finished", index)), call_id=call.call_id, tool=call.tool, output=output
+        )
 
-    def _write(self, delta: str) -> None:
+    def _write(self, delta: str) -> Iterator[Event]:
         """The deltas of a run always add up to its output."""
-        if not self._in_message and delta.strip():
-            self._in_message = True
-            self.emit(StreamingResults())
-            delta = f"\n\n{delta}" if self._pieces else delta
-        if self._in_message and delta:
-            self._pieces.append(delta)
-            self.emit(TextDelta(text=delta))
+        if self._message_start < 0 and delta.strip():
+            self._message_start = len(self._output)
+            yield StreamingResults(id=self._mark(("results", 0)))
+            delta = f"\n\n{delta}" if self._output else delta
+        if self._message_start >= 0 and delta:
+            self._output += delta
+            merges = self._outline[-1][0] == "text"
+            self._outline[len(self._outline) - merges :] = [("text", len(self._output))]
+            self.last_id += len(delta)
+            yield TextDelta(id=self.last_id, text=delta)
+
+    def _mark(self, mark: Mark) -> int:
+        self._outline.append(mark)
+        self.last_id += 1
+        return self.last_id

@@ -7,7 +7,8 @@ from anyascii import anyascii
 
 from toolroll.domain.base import unique_name
 from toolroll.domain.collections import Agent
-from toolroll.tools.kinds import Json, function_spec, object_of
+from toolroll.domain.parts import FunctionSpec
+from toolroll.tools.kinds import object_of
 
 INSTRUCTIONS = (
     "You pass the user's latest message to the agent that is best placed to handle it. "
@@ -27,6 +28,6 @@ def function_names(prefix: str, agents: Sequence[Agent]) -> list[str]:
     return names
 
 
-def transfer_spec(name: str, agent: Agent) -> Json:
+def transfer_spec(name: str, agent: Agent) -> FunctionSpec:
     description = f'Hand the conversation to the agent "{agent.name}". {agent.about}'
-    return function_spec(name, description.strip(), object_of({}))
+    return FunctionSpec(name, description.strip(), object_of({}))

@@ -10,7 +10,7 @@ from email.parser import BytesHeaderParser
 from email.utils import parseaddr
 
 from toolroll.domain.collections import CHATS, Chat
-from toolroll.domain.runs import Run
+from toolroll.domain.runs import StoredRun
 from toolroll.storage import bucket, conversations, items, routes, table
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.table import Item, Key, Write
@@ -40,14 +40,14 @@ def carry_on(project: str, deadline: float) -> bool:
 
 def _list_run(project: str, item: Item) -> None:
     if item["format"] == 1:
-        store = ChatStore(project, items.unpack(item, Run).chat)
+        store = ChatStore(project, items.unpack(item, StoredRun).chat)
         if store.messages_from(1, 1):  # The runs of a chat that format 1 deleted stay as they were.
             table.commit(store.note_run(item["sk"]))
 
 
 def _file_under_its_sender(project: str, item: Item) -> None:
     chat = None if "owner" in item else items.unpack(item, Chat)
-    if not chat or chat.channel != "email" or chat.contact:
+    if not chat or not chat.plan or chat.contact:
         return
     store = ChatStore(project, chat.id)
     for message in store.messages_from(1, 1):

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal, get_args
 
 from boto3.dynamodb.conditions import Attr, ConditionBase
 
@@ -13,6 +14,7 @@ from toolroll.storage import bucket, items, pages, table
 from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Key, Write
 
+Request = Literal["cancel", "store_progress"]
 _LAST_POSITION = "9" * 12
 
 
@@ -105,13 +107,14 @@ class ChatStore:
     def release_lease(self, run: str) -> Write:
         return table.delete(self.holder.key, self._held_by(run), LeaseLost())
 
-    def ask_to_cancel(self, run: str) -> Write:
+    def ask(self, run: str, request: Request) -> Write:
         """The run sees this the next time that it renews."""
-        return table.update(self.holder.key, self._held_by(run), LeaseLost(), set={"cancel": True})
+        return table.update(self.holder.key, self._held_by(run), LeaseLost(), set={request: True})
 
-    def keep_alive(self, run: str) -> bool:
-        """Renew the lease, and say whether the run is still wanted."""
-        return "cancel" not in table.commit_and_read(self.renew_lease(run))
+    def keep_alive(self, run: str) -> set[Request]:
+        """Renew the lease, and return what has been asked of the run."""
+        lease = table.commit_and_read(self.renew_lease(run))
+        return {request for request in get_args(Request) if request in lease}
 
     @staticmethod
     def _term() -> Item:

@@ -14,9 +14,20 @@ Json = dict[str, Any]
 # Given the kind of partition ("agents", "messages"), the sort key and the document.
 Step = Callable[[str, str, Json], Json]
 
+
+def _outline_runs(kind: str, _: str, old: Json) -> Json:
+    """Format 1 kept no order of events, and stored a running run's calls only before a write."""
+    if kind != "runs":
+        return old
+    calls = list(enumerate(old["tool_calls"]))
+    outline = [[mark, n] for n, call in calls for mark in ["running", "finished"][: 1 + bool(call["output"])]]
+    outline += [["results", 0], ["text", len(old["output"])]] if old["output"] else []
+    return old | {"outline": outline, "began_a_write": bool(calls)}
+
+
 # The steps from each format to the next. A format that only adds optional fields needs none, but still
 # gets a number, so that an older release refuses it.
-STEPS: dict[int, list[Step]] = {1: []}
+STEPS: dict[int, list[Step]] = {1: [_outline_runs]}
 CURRENT = max(STEPS) + 1
 
 

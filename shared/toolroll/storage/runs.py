@@ -3,26 +3,26 @@
 from collections.abc import Callable
 
 from toolroll.domain.paging import Page, Paging
-from toolroll.domain.runs import Run
+from toolroll.domain.runs import Run, StoredRun
 from toolroll.storage import bucket, items, pages, table
 from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Write
 
 
-def run(project: str, id: str) -> Slot[Run]:
-    return slot(f"runs#{project}", id, Run)
+def run(project: str, id: str) -> Slot[StoredRun]:
+    return slot(f"runs#{project}", id, StoredRun)
 
 
 def page(
     project: str,
     paging: Paging,
     wanted: Callable[[str, str | None], bool],
-    shown: Callable[[Run], Run | None],
+    shown: Callable[[StoredRun], Run | None],
 ) -> Page[Run]:
     """`wanted` is given a run's user and agent, which are known without fetching a large run."""
 
     def read(item: Item) -> Run | None:
-        return shown(items.unpack(item, Run)) if wanted(item["user"], item["agent"]) else None
+        return shown(items.unpack(item, StoredRun)) if wanted(item["user"], item["agent"]) else None
 
     return pages.page(f"runs#{project}", paging, read)
 
@@ -31,7 +31,7 @@ def folder(project: str, id: str) -> str:
     return f"runs/{project}/{id}"
 
 
-def save(project: str, state: Run) -> Write:
+def save(project: str, state: StoredRun) -> Write:
     overflow = None if state.text_removed else folder(project, state.id)
     item = items.pack(state, overflow) | {"user": state.user, "agent": state.agent}
     return table.put(run(project, state.id).key, item)

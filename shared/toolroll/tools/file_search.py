@@ -2,11 +2,12 @@
 
 from toolroll.domain.base import cut
 from toolroll.domain.collections import Agent
+from toolroll.domain.parts import Json
 from toolroll.domain.runs import Citation
 from toolroll.domain.tools import FileSearch
 from toolroll.search import index
 from toolroll.tools import reading_cache
-from toolroll.tools.kinds import Function, Json, ToolContext, object_of
+from toolroll.tools.kinds import Function, ToolContext, object_of
 
 
 def build(entry: FileSearch, agent: Agent) -> Function:

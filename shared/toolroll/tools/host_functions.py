@@ -14,12 +14,13 @@ from pydantic import ValidationError
 from toolroll.domain import limits
 from toolroll.domain.access import Caller
 from toolroll.domain.collections import CONTACTS, Contact, ContactFields, host_functions_of
+from toolroll.domain.parts import Json
 from toolroll.domain.problems import Failure, Problem, invalid
 from toolroll.formats.content import as_text
 from toolroll.records import verbs
 from toolroll.storage import files, records
 from toolroll.tools import outbound
-from toolroll.tools.kinds import CompileContext, Json, ToolContext
+from toolroll.tools.kinds import CompileContext, ToolContext
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ from urllib.parse import quote, urlencode
 
 import httpx2
 
+from toolroll.domain.parts import Json
 from toolroll.domain.problems import Failure
 from toolroll.domain.tool_fields import SLOT
 from toolroll.domain.tools import Http
 from toolroll.storage import secrets
 from toolroll.tools import credentials, outbound
-from toolroll.tools.kinds import CompileContext, Function, Json, ToolContext, Withhold, as_text
+from toolroll.tools.kinds import CompileContext, Function, ToolContext, Withhold, as_text
 
 
 def build(entry: Http, context: CompileContext) -> Function:

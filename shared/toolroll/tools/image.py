@@ -1,16 +1,18 @@
 """`image_generation`: a function, so that the image is metered at its own code's rates."""
 
 from toolroll.domain import limits
+from toolroll.domain.catalog import catalog
+from toolroll.domain.parts import Json
 from toolroll.domain.tools import ImageGeneration
 from toolroll.providers import media
-from toolroll.tools import hosted
-from toolroll.tools.kinds import Function, Json, ToolContext, object_of
+from toolroll.tools.kinds import Function, ToolContext, Withhold, object_of
 
 _SIZES: dict[str, media.Size] = {"square": "1024x1024", "landscape": "1536x1024", "portrait": "1024x1536"}
 
 
 def build(entry: ImageGeneration) -> Function:
-    hosted.require_provider()
+    if not catalog().draws(entry.model):
+        raise Withhold("provider_unsupported", "This model provider does not make images.")
 
     def run(arguments: Json, tool_context: ToolContext) -> str:
         size = _SIZES[arguments.get("shape", "square")]

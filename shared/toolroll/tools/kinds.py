@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
@@ -15,14 +15,13 @@ from toolroll.domain.base import cut
 from toolroll.domain.collections import App, Contact
 from toolroll.domain.deadline import Deadline
 from toolroll.domain.files import File
+from toolroll.domain.parts import FunctionSpec, HostedSpec, Json
 from toolroll.domain.problems import Failure
 from toolroll.domain.runs import Citation, Proposal, Reason
 from toolroll.domain.secrets import SealedSecret
 from toolroll.log import logger
 from toolroll.providers.meter import Meter
 from toolroll.records.files import save_output
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class CompileContext:
     apps: Mapping[str, App] = field(default_factory=dict)
     files: Mapping[str, File] = field(default_factory=dict)
     sender: Contact | None = None  # only ever a proven one
-    spoken: bool = False
+    model: str = ""
     unattended: bool = False
 
 
@@ -84,12 +83,13 @@ class ToolContext:
     chat: str
     record: RunRecord
     deadline: Deadline
+    model: str = ""
 
     @contextmanager
     def lent(self, deadline: Deadline) -> Iterator["ToolContext"]:
         """For one call. A thread cannot be killed, so one that outlives its time loses these instead."""
         with self.meter.lent(deadline) as meter:
-            yield ToolContext(meter, self.chat, _RecordUntil(self.record, deadline), deadline)
+            yield replace(self, meter=meter, record=_RecordUntil(self.record, deadline), deadline=deadline)
 
     def save_file(self, name: str, data: bytes) -> File:
         self.deadline.check()
@@ -102,8 +102,8 @@ class ToolContext:
 class Hosted:
     """A tool that the provider runs. `complete` adds what needs I/O, once the turn is sure to use it."""
 
-    spec: Json
-    complete: Callable[[ToolContext], Json] | None = None
+    spec: HostedSpec
+    complete: Callable[[ToolContext], HostedSpec] | None = None
 
 
 @dataclass(frozen=True)
@@ -119,12 +119,8 @@ class Function:
     only_asks: bool = False  # It needs the gate and is never repeated, but is not meant to change anything.
 
     @property
-    def spec(self) -> Json:
-        # OpenAI refuses these at the top. Arguments are still checked against the whole schema.
-        offered = {
-            k: v for k, v in self.parameters.items() if k not in ("oneOf", "anyOf", "allOf", "not", "enum")
-        }
-        return function_spec(self.name, self.description, _with_items(offered))
+    def spec(self) -> FunctionSpec:
+        return FunctionSpec(self.name, self.description, self.parameters)
 
     def call(self, arguments: Json | str, tool_context: ToolContext) -> str:
         """Whatever happens comes back as text that the model can act on, and the turn goes on."""
@@ -153,17 +149,6 @@ class Function:
 Tool = Function | Hosted
 
 
-def function_spec(name: str, description: str, parameters: Json) -> Json:
-    # Strict mode would make every optional argument required.
-    return {
-        "type": "function",
-        "name": name,
-        "description": description,
-        "parameters": parameters,
-        "strict": False,
-    }
-
-
 def object_of(required: Mapping[str, Json], optional: Mapping[str, Json] | None = None) -> Json:
     properties = {**required, **(optional or {})}
     return {
@@ -176,15 +161,3 @@ def object_of(required: Mapping[str, Json], optional: Mapping[str, Json] | None 
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def _with_items(schema: Any) -> Any:
-    """OpenAI also refuses an array that does not describe its items."""
-    if isinstance(schema, list):
-        return [_with_items(each) for each in schema]
-    if not isinstance(schema, dict):
-        return schema
-    kind = schema.get("type")
-    is_array = kind == "array" or (isinstance(kind, list) and "array" in kind)
-    whole = {"items": {}, **schema} if is_array else schema
-    return {name: _with_items(each) for name, each in whole.items()}

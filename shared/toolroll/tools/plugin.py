@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from toolroll.domain.parts import Json
 from toolroll.domain.tools import Plugin
 from toolroll.sandbox import signatures
 from toolroll.tools.host_functions import Host
-from toolroll.tools.kinds import CompileContext, Function, Json, Tool, ToolContext, Withhold
+from toolroll.tools.kinds import CompileContext, Function, Tool, ToolContext, Withhold
 
 
 def build(entry: Plugin, context: CompileContext) -> list[Tool]:

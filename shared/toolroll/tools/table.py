@@ -6,11 +6,12 @@ from pathlib import Path
 
 from toolroll.domain.collections import Agent
 from toolroll.domain.creation import Reading
+from toolroll.domain.parts import Json
 from toolroll.domain.problems import Failure, did_you_mean
 from toolroll.domain.tool_fields import SenderField
 from toolroll.domain.tools import Table
 from toolroll.tools import reading_cache
-from toolroll.tools.kinds import CompileContext, Function, Json, ToolContext, Withhold, object_of
+from toolroll.tools.kinds import CompileContext, Function, ToolContext, Withhold, object_of
 from toolroll.tools.tables import own_rows, personal_data, sql
 
 

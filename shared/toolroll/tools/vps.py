@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from toolroll.domain.parts import Json
 from toolroll.domain.tools import Vps
 from toolroll.storage import secrets
 from toolroll.tools import credentials, ssh
-from toolroll.tools.kinds import CompileContext, Function, Json, Tool, ToolContext, object_of
+from toolroll.tools.kinds import CompileContext, Function, Tool, ToolContext, object_of
 
 _TEXT = {"type": "string"}
 

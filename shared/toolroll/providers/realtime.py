@@ -10,13 +10,12 @@ from dataclasses import replace
 from typing import Any
 
 from toolroll.domain import limits
+from toolroll.domain.parts import FunctionCall, FunctionResult, Json, ModelMessage, Part, Sound, Text
 from toolroll.domain.prices import SpecialTokens
-from toolroll.providers import sdk
-from toolroll.providers.client import current_key
-from toolroll.providers.endings import cut_off
-from toolroll.providers.errors import interrupted, refusal, reported, retryable_unless, unreachable
-from toolroll.providers.meter import Call, Count, Meter, Quote
-from toolroll.providers.text import Json, Listener, Prompt, Reply, without
+from toolroll.providers import errors, responses, sdk
+from toolroll.providers.connection import current_key
+from toolroll.providers.meter import Call, Count, Quote
+from toolroll.providers.protocol import Delta, EndOfText, Piece, Prompt, Reply
 
 _CHANNELS, _SAMPLE_BYTES, _RATE = 1, 2, 24_000  # the one PCM format that Realtime takes and gives
 _FORMAT = {"type": "audio/pcm", "rate": _RATE}
@@ -39,38 +38,34 @@ def samples_of(audio: bytes) -> bytes:
     return b""
 
 
-def quote(prompt: Prompt, heard: bytes = b"") -> Quote:
-    written = replace(prompt, max_output_tokens=limits.SPOKEN_TOKENS).quote()
-    sound = len(heard) // _BYTES_PER_TOKEN
+def with_sound(written: Quote, prompt: Prompt) -> Quote:
+    heard = sum(len(part.samples) for each in prompt.messages for part in each.all(Sound)) // _BYTES_PER_TOKEN
 
-    def with_sound(count: Count) -> Count:
-        special = replace(count.special, audio_input_tokens=sound, audio_output_tokens=count.output_tokens)
-        return replace(count, input_tokens=count.input_tokens + sound, special=special)
+    def spoken(count: Count) -> Count:
+        said = min(count.output_tokens, limits.SPOKEN_TOKENS)
+        special = replace(count.special, audio_input_tokens=heard, audio_output_tokens=said)
+        return replace(count, input_tokens=count.input_tokens + heard, output_tokens=said, special=special)
 
-    return replace(written, likely=with_sound(written.likely), at_most=with_sound(written.at_most))
+    return replace(written, likely=spoken(written.likely), at_most=spoken(written.at_most))
 
 
-def respond(prompt: Prompt, meter: Meter, listener: Listener, heard: bytes = b"") -> Reply:
-    def make(call: Call) -> Reply:
-        spoken, has_told = bytearray(), False
-        with current_key() as key, retryable_unless(lambda: has_told):
-            with closing(meter.deadline.follow(lambda: _events(prompt, call, heard, key))) as events:
-                for event in events:
-                    match event["type"]:
-                        case "response.output_audio_transcript.delta" | "response.output_text.delta":
-                            has_told |= bool(event["delta"].strip())
-                            listener.text(event["delta"])
-                        case "response.output_audio.delta":
-                            spoken += base64.b64decode(event["delta"])
-                            call.count = _so_far(call.count, len(spoken) // _BYTES_PER_TOKEN)
-                        case "error":
-                            raise reported(event["error"])
-                        case "response.done":
-                            listener.end_of_message()
-                            return Reply(_output(event["response"], call), bytes(spoken))
-            raise interrupted()
-
-    return meter.charge(quote(prompt, heard), make)
+def stream(prompt: Prompt, call: Call) -> Iterator[Piece]:
+    spoken = bytearray()
+    with current_key(call.provider) as key:
+        for event in _events(prompt, call, key):
+            match event["type"]:
+                case "response.output_audio_transcript.delta" | "response.output_text.delta":
+                    yield Delta(event["delta"])
+                case "response.output_audio.delta":
+                    spoken += base64.b64decode(event["delta"])
+                    call.count = _so_far(call.count, len(spoken) // _BYTES_PER_TOKEN)
+                case "error":
+                    raise errors.reported(event["error"])
+                case "response.done":
+                    yield EndOfText()
+                    yield Reply(
+                        ModelMessage("assistant", [*_output(event["response"], call), Sound(bytes(spoken))])
+                    )
 
 
 def _so_far(count: Count, spoken_tokens: int) -> Count:
@@ -97,7 +92,7 @@ def _audio_in(details: Json, tokens: int) -> int:
     return int(tokens - (details.get("text_tokens") or 0) if audio is None else audio)
 
 
-def _events(prompt: Prompt, call: Call, heard: bytes, key: str) -> Iterator[Json]:
+def _events(prompt: Prompt, call: Call, key: str) -> Iterator[Json]:
     from websockets.exceptions import InvalidStatus, WebSocketException  # Few turns are spoken.
 
     session: Json = {
@@ -105,23 +100,24 @@ def _events(prompt: Prompt, call: Call, heard: bytes, key: str) -> Iterator[Json
         "instructions": prompt.instructions,
         "output_modalities": ["text" if prompt.purpose == "routing" else "audio"],
         "audio": {"input": {"format": _FORMAT, "turn_detection": None}, "output": {"format": _FORMAT}},
-        "tools": [without("strict", tool) for tool in prompt.tools],
+        "tools": [responses.function_tool(tool) for tool in prompt.functions],
         "tool_choice": "none" if prompt.must_answer else "auto",
         "max_output_tokens": call.max_output_tokens,
     }
-    question = next(item for item in reversed(prompt.items) if item.get("role") == "user")
-    items = [_item(item, heard if item is question else b"") for item in prompt.items]
+    items = [item for message in prompt.messages for item in _items(message)]
     sent: list[Any] = [
         {"type": "session.update", "session": session},
         *({"type": "conversation.item.create", "item": item} for item in items),
         {"type": "response.create"},
     ]
     try:
-        connection = sdk.keyed(key).realtime.connect(model=call.provider_id, max_retries=0).enter()
+        connection = (
+            sdk.keyed(call.provider, key).realtime.connect(model=call.provider_id, max_retries=0).enter()
+        )
     except InvalidStatus as error:
-        raise refusal(error.response.status_code, {}, "") from error
+        raise errors.refusal(error.response.status_code, {}, "") from error
     except (OSError, WebSocketException) as error:
-        raise unreachable() from error
+        raise errors.unreachable() from error
     with closing(connection), suppress(OSError, WebSocketException):
         for event in sent:
             connection.send(event)
@@ -131,28 +127,31 @@ def _events(prompt: Prompt, call: Call, heard: bytes, key: str) -> Iterator[Json
                 return
 
 
-def _item(item: Json, heard: bytes) -> Json:
-    if heard:
-        return item | {"content": [{"type": "input_audio", "audio": base64.b64encode(heard).decode()}]}
-    if item["type"] == "message":
-        kind = "input_text" if item["role"] == "user" else "output_text"
-        return without("phase", item) | {"content": [{"type": kind, "text": item["content"]}]}
-    return item
+def _items(message: ModelMessage) -> Iterator[Json]:
+    said: Json = {"type": "message", "role": message.role}
+    if message.role == "user" and (sounds := message.all(Sound)):
+        yield said | {
+            "content": [{"type": "input_audio", "audio": base64.b64encode(sounds[0].samples).decode()}]
+        }
+        return
+    kind = "input_text" if message.role == "user" else "output_text"
+    for part in message.parts:
+        if isinstance(part, Text):
+            yield said | {"content": [{"type": kind, "text": part.text}]}
+        elif isinstance(part, FunctionCall | FunctionResult):
+            yield responses.function_item(part)
 
 
-def _output(response: Json, call: Call) -> list[Json]:
-    """The response's items, in the form that a Prompt carries."""
+def _output(response: Json, call: Call) -> Iterator[Part]:
     if usage := response.get("usage"):
         call.count = _counted(usage)
     if response["status"] != "completed":
         details = response.get("status_details") or {}
         if details.get("reason") == "max_output_tokens":
-            raise cut_off(call.max_output_tokens)
-        raise reported(details.get("error") or {"message": details.get("reason")})
-    items: list[Json] = []
+            raise errors.cut_off(call.max_output_tokens)
+        raise errors.reported(details.get("error") or {"message": details.get("reason")})
     for item in response.get("output") or []:
         if item["type"] == "function_call":
-            items.append({name: item[name] for name in ("type", "call_id", "name", "arguments")})
+            yield FunctionCall(item["call_id"], item["name"], item["arguments"])
         elif said := "".join(p.get("transcript") or p.get("text") or "" for p in item.get("content") or []):
-            items.append({"type": "message", "role": "assistant", "content": said})
-    return items
+            yield Text(said)

@@ -1,0 +1,108 @@
+"""What becomes of a customer's messages once their run has ended, or cannot begin."""
+
+from datetime import timedelta
+from typing import Self
+
+from toolroll.domain.base import now
+from toolroll.domain.conversation import Draft, Waiting
+from toolroll.domain.messages import Unanswered
+from toolroll.domain.plans import Plan
+from toolroll.domain.problems import Failure
+from toolroll.domain.runs import StoredRun
+from toolroll.domain.tools import ESCALATE
+from toolroll.helpdesk.intake import fall_back, held_back
+from toolroll.helpdesk.transaction import (
+    ConversationTransaction,
+    question_of,
+)
+from toolroll.providers.errors import TRANSIENT_CODES
+from toolroll.runs.active_run import ActiveRun
+from toolroll.storage import table
+
+RETRY_SECONDS = (1, 10)  # after a run that failed in a way that may pass
+ATTEMPTS = 3
+BUDGET_REASONS: dict[str, Unanswered] = {"over_budget": "monthly_budget", "over_daily_budget": "daily_budget"}
+_PASSING = {*TRANSIENT_CODES, "storage_busy", "budget_busy"}
+
+
+class RetryLater(Exception):
+    """There is work left that cannot be done yet."""
+
+    def __init__(self, seconds: int) -> None:
+        self.seconds = seconds
+
+    @classmethod
+    def after(cls, waited: timedelta) -> Self:
+        """The longer it has taken, the less often it is looked at."""
+        return cls(min(1 + int(waited.total_seconds()) // 4, 15))
+
+
+def plan_for(plan: Plan, messages: list[Waiting]) -> Plan:
+    """What may be an order notice or spam gets no more than a draft, written with the gate shut."""
+    draft_only = any(each.draft_only for each in messages)
+    return plan.model_copy(update={"mode": "draft", "armed": False}) if draft_only else plan
+
+
+def give_up(conversation: ConversationTransaction, reason: Unanswered, run: str | None = None) -> None:
+    waiting, was_automatic = conversation.state.waiting, not held_back(conversation)
+    conversation.leave_unanswered(reason, run)
+    if was_automatic:
+        fall_back(conversation, waiting[-1].sender)
+    if reason == "outcome_unknown":  # What may have happened once is never tried again.
+        conversation.hand_over(reason, f"Check what the run {run} did.\n\n{question_of(waiting)}")
+    elif reason == "agent_unavailable":
+        conversation.hand_over(reason, f"The plan's preview says why.\n\n{question_of(waiting)}")
+
+
+def record(
+    conversation: ConversationTransaction, active: ActiveRun, run: StoredRun, covered: list[Waiting]
+) -> RetryLater | None:
+    """The answer counts only if nobody has taken the chat over meanwhile."""
+    attempt, plan, retry = conversation.state.attempt, conversation.plan, None
+    overtaken = Failure("cancelled", "A person took over, or the plan was switched off.")
+    for file in run.files:
+        conversation.trace(file)
+    if not attempt or attempt.run != run.id:  # A person, or another worker, has dealt with these messages.
+        conversation.writes.append(active.save(active.engine.ended(overtaken)))
+        return None
+    conversation.writes.append(table.delete(conversation.store.holder.key))
+    conversation.set(attempt=None)
+    wrote = run.began_a_write or (attempt.unwatched_writes and bool(run.tool_calls))
+    code = run.error.code if run.error else ""
+    if (reason := held_back(conversation)) or not plan:
+        conversation.leave_unanswered(reason or "plan_inactive", run.id)
+        run = active.engine.ended(overtaken)
+    elif run.output and not run.error:
+        _answer(conversation, plan_for(plan, covered), run, active.engine.progress.answer, covered)
+    elif code in _PASSING and not wrote and attempt.number < ATTEMPTS:
+        retry = RetryLater(RETRY_SECONDS[attempt.number - 1])
+        conversation.set(
+            attempt=attempt.model_copy(update={"retry_at": now() + timedelta(seconds=retry.seconds)})
+        )
+    else:
+        give_up(conversation, "outcome_unknown" if wrote else BUDGET_REASONS.get(code, "run_failed"), run.id)
+    asked = next((call for call in run.tool_calls if call.tool == ESCALATE), None)
+    if asked and plan and plan.can_escalate and conversation.chat.auto_reply:
+        why = asked.arguments.get("reason", "") if isinstance(asked.arguments, dict) else ""
+        conversation.leave_unanswered("taken_over")
+        conversation.hand_over("escalated", f"{why}\n\nThe customer wrote:\n{question_of(covered)}")
+    conversation.writes.append(active.save(run))
+    return retry
+
+
+def _answer(
+    conversation: ConversationTransaction, plan: Plan, run: StoredRun, text: str, covered: list[Waiting]
+) -> None:
+    about = {"run": run.id, "files": run.files, "citations": run.citations}
+    if plan.mode == "auto":
+        conversation.resolve(covered, run=run.id)
+        conversation.remember(question_of(covered), text, run.tool_calls)
+        conversation.send("assistant", text, **about)
+        return
+    if earlier := conversation.state.draft:
+        conversation.mark(earlier.position, delivery="discarded")
+    conversation.resolve(covered, run=run.id, reason="draft")
+    conversation.remember(question_of(covered), "", run.tool_calls)
+    position, message = conversation.add("assistant", text, delivery="draft", draft=True, **about)
+    conversation.set(draft=Draft(id=message.id, position=position, text=text))
+    conversation.flag("draft", question_of(covered))

@@ -1,0 +1,148 @@
+"""A turn in a chat of the caller's own: accept it, carry it out in a thread, and store the answer."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from toolroll.domain import limits
+from toolroll.domain.access import Caller
+from toolroll.domain.base import new_id, now
+from toolroll.domain.collections import CHATS, ChatFields
+from toolroll.domain.deadline import Deadline, spawn
+from toolroll.domain.events import Emit, Ended, Event, PreparingTools
+from toolroll.domain.files import File
+from toolroll.domain.messages import Message, Transcript
+from toolroll.domain.parts import Sound, Text
+from toolroll.domain.plans import PLANS
+from toolroll.domain.problems import Failure, Problem, not_found
+from toolroll.domain.runs import Preview, PreviewInput, RunRequest, StoredRun
+from toolroll.providers import media, realtime
+from toolroll.providers.holds import BudgetBusy, OverBudget
+from toolroll.records import revisions, rights
+from toolroll.runs.active_run import ActiveRun, interrupted
+from toolroll.runs.inputs import RunInputs, inputs_for, inputs_for_plan
+from toolroll.runs.prepared import PreparedRun, prepare
+from toolroll.storage import files, idempotency, records, runs, table
+from toolroll.storage.chats import LeaseLost
+from toolroll.storage.idempotency import IdempotencyKey
+
+
+def preview_run(caller: Caller, request: PreviewInput) -> Preview:
+    if not request.plan:
+        return prepare(caller, inputs_for(caller, request, None)).preview()
+    plan = rights.readable(
+        caller, PLANS, request.plan, records.held(PLANS, caller.project, request.plan), "plan"
+    )
+    chat = revisions.draft(caller, CHATS, ChatFields()).model_copy(update={"contact": request.contact})
+    proven = plan.traits.proves_senders
+    return prepare(caller, inputs_for_plan(caller, plan, chat, Transcript(), "", proven)).preview()
+
+
+def start_run(
+    caller: Caller,
+    request: RunRequest,
+    emit: Emit,
+    idempotency_key: IdempotencyKey | None = None,
+    *,
+    adjust: Callable[[RunInputs], RunInputs] = lambda inputs: inputs,
+) -> None:
+    """Raise a Problem or AlreadyDone having changed nothing, or return. Then `emit` will hear an Ended.
+
+    The turn does not depend on anyone listening: it ends, is stored and is billed all the same.
+    """
+    deadline = Deadline(limits.STREAMED_RUN_SECONDS if request.stream else limits.RUN_SECONDS)
+    prepared = prepare(caller, adjust(inputs_for(caller, request, idempotency_key)))
+    turn = _ChatTurn(caller, prepared, deadline, emit)
+    turn.hold_budget()
+    turn.begin(idempotency_key)
+    spawn(turn.carry_out, daemon=False)
+
+
+class _ChatTurn:
+    def __init__(self, caller: Caller, prepared: PreparedRun, deadline: Deadline, emit: Emit) -> None:
+        self.caller, self.inputs, self.emit = caller, prepared.inputs, emit
+        self.active = ActiveRun(prepared, caller.user, deadline)
+        self.engine, self.chat, audio = self.active.engine, self.active.chat, self.inputs.audio
+        self.transcript = self.inputs.transcript.asked(prepared.turn.question)
+        self.question = self._message("user", prepared.turn.question, files=[audio.id] if audio else [])
+
+    def hold_budget(self) -> None:
+        try:
+            audio = self.inputs.audio
+            quote = media.transcription_quote(audio.size) if audio else self.engine.first_quote()
+            self.engine.meter.hold_ahead(quote, limits.BUDGET_WAIT_SECONDS)
+        except BudgetBusy as failure:
+            raise Problem(503, str(failure), "Send it again in a moment.", code=failure.code) from None
+        except OverBudget as failure:
+            remedy = "Ask the admin to raise it, or wait for the next month."
+            raise Problem(402, str(failure), remedy, field="monthly_budget_usd") from None
+        except Failure as failure:
+            raise Problem(409, str(failure), "Correct that, and send the request again.") from None
+
+    def begin(self, idempotency_key: IdempotencyKey | None) -> None:
+        """Take the chat and store the message, in one transaction."""
+        chat, remedy = self.inputs.turn.chat, "Wait for it to end, or cancel it."
+        taken = Problem(409, "This chat is in the middle of another turn.", remedy, field="chat")
+        try:
+            if self.inputs.chat_is_new:
+                existing = revisions.writes(self.caller, CHATS, None, chat)
+            else:
+                key = records.key(CHATS, chat.owner, chat.id)
+                existing = [table.check(key, table.PRESENT, not_found("chat", chat.id, field="chat"))]
+            table.commit(
+                *idempotency.claims(idempotency_key, self.active.id),
+                *existing,
+                *self.active.beginning(taken),
+                *self.chat.append(self.transcript, self.question),
+            )
+        except Exception as error:
+            self.engine.meter.release_unused()
+            if isinstance(error, table.Stale):  # Another turn came and went since this one read the chat.
+                raise taken from None
+            raise
+
+    def carry_out(self) -> None:
+        try:
+            run = self._store(self.active.carry_out(self._on_event))
+        except Exception as error:
+            run = self.engine.ended(error)
+        self.emit(Ended.of(run))
+
+    def _on_event(self, event: Event) -> None:
+        self.emit(event)
+        if isinstance(event, PreparingTools) and self.inputs.audio:
+            self._listen(self.inputs.audio)
+
+    def _listen(self, audio: File) -> None:
+        """Give the stored message its words."""
+        if not (found := files.read(audio.owner, audio.id)):
+            raise Failure("no_speech", "The audio file has been deleted.")
+        if not (words := media.transcribe(found[0].name, found[1], self.engine.meter).strip()):
+            raise Failure("no_speech", "No speech was heard in the audio.")
+        samples = realtime.samples_of(found[1])
+        self.engine.question = [Text(words), *[Sound(samples)] * bool(samples)]
+        self.transcript = self.inputs.transcript.asked(words)
+        heard = self.chat.append(
+            self.transcript, self.question.model_copy(update={"text": words}), again=True
+        )
+        table.commit(self.chat.renew_lease(self.active.id), *heard)
+
+    def _store(self, run: StoredRun) -> StoredRun:
+        # Half an answer stays on the run alone.
+        answer = "" if run.status == "failed" else run.output or "(See the attached files.)" * bool(run.files)
+        about = {"files": run.files, "citations": run.citations, "proposals": run.proposals}
+        message = self._message("assistant", answer, **about) if answer else None
+        transcript = self.transcript.answered(
+            answer, run.agent, run.tool_calls, self.engine.progress.commentary
+        )
+        try:
+            table.commit(
+                self.chat.release_lease(run.id), *self.chat.append(transcript, message), self.active.save(run)
+            )
+        except LeaseLost:
+            table.commit(self.active.save(run := self.engine.ended(interrupted())))
+            if not records.record(CHATS, self.caller.project, run.chat).read():
+                runs.remove_text(self.caller.project, run.id)
+        return run
+
+    def _message(self, role: Literal["user", "assistant"], text: str, **more: Any) -> Message:
+        return Message(id=new_id("message"), role=role, text=text, at=now(), run=self.active.id, **more)

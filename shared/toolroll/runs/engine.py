@@ -1,0 +1,170 @@
+"""The engine: ask the model, do what it asked for, and ask again until it answers.
+
+It takes a prepared turn and yields numbered events. It stores no chat or run, and knows no channel or
+wire format. Nothing happens until the caller takes the next event, so the caller can first store one.
+"""
+
+from collections.abc import Generator
+from contextlib import closing
+
+from toolroll import log
+from toolroll.domain import limits
+from toolroll.domain.base import new_id, now
+from toolroll.domain.deadline import Deadline
+from toolroll.domain.events import Event, PreparingTools
+from toolroll.domain.parts import FunctionCall, FunctionResult, ModelMessage, Opaque, Part, Sound, Text
+from toolroll.domain.problems import Failure, Problem
+from toolroll.domain.runs import Citation, RunError, StoredRun, ToolCall, parse_arguments
+from toolroll.providers import calls, realtime
+from toolroll.providers.errors import TRANSIENT_CODES
+from toolroll.providers.meter import Meter, Quote
+from toolroll.providers.protocol import Delta, EndOfText, HostedCall, Prompt, Reply
+from toolroll.runs.active_agent import active_agent_for, first_active_agent
+from toolroll.runs.prepared import PreparedRun
+from toolroll.runs.progress import Progress
+from toolroll.tools.kinds import ToolContext
+
+_PROVIDER_IS_DOWN = {*TRANSIENT_CODES, "provider_quota", "provider_key_refused"}
+
+
+class Engine:
+    def __init__(self, prepared: PreparedRun, user: str, deadline: Deadline) -> None:
+        self._prepared, self._active, turn = prepared, first_active_agent(prepared), prepared.turn
+        self.id, self._model = new_id("run"), prepared.model
+        self.question: list[Part] = [Text(turn.question)]
+        self._history = prepared.inputs.transcript.turns
+        self._steps: list[ModelMessage] = []  # what the active agent has said and been told in this turn
+        self.meter = Meter(prepared.inputs.project, user, deadline, self.id, self._active.agent, turn.plan)
+        self.progress = Progress(
+            StoredRun(
+                id=self.id,
+                chat=turn.chat.id,
+                user=user,
+                channel=turn.plan.channel if turn.plan else "api",
+                agent=self._active.agent,
+                model=self._model,
+                armed=any(candidate.armed for candidate in prepared.candidates),
+                withheld=[tool for candidate in prepared.candidates for tool in candidate.toolkit.withheld],
+                created_at=now(),
+            )
+        )
+
+    @property
+    def run(self) -> StoredRun:
+        """As it stands."""
+        return self.progress.run.model_copy(update={"usage": self.meter.usage})
+
+    def first_quote(self) -> Quote:
+        return calls.quote(self._prompt())
+
+    def events(self) -> Generator[Event, None, None]:
+        """Every event but the last. When it stops or raises, `ended` gives the run."""
+        yield PreparingTools(id=1, run=self.id, chat=self._prepared.turn.chat.id)
+        for step in range(1, limits.STEPS + 1):
+            last = step == limits.STEPS or len(self.progress.calls) >= limits.TOOL_CALLS
+            reply = yield from self._ask(first=step == 1, must_answer=last)
+            for made in reply.files:
+                self._tool_context.save_file(made.name, made.fetch(self.meter.deadline))
+            if not (asked := reply.message.all(FunctionCall)):
+                return self._finish(reply.message)
+            if last:
+                break
+            transfers = self._active.transfers
+            if to := next((transfers[call.name] for call in asked if call.name in transfers), None):
+                self._active, self._steps = active_agent_for(to, self._prepared), []
+                self.meter.agent = to.agent.id
+                yield self.progress.handoff(to.agent, to.armed)
+                continue
+            results: list[Part] = []
+            for call in asked:
+                results.append(FunctionResult(call.call_id, (yield from self._call(call))))
+            self._steps += [reply.message, ModelMessage("tool", results)]
+        limit = f"{limits.STEPS} steps or {limits.TOOL_CALLS} tool calls"
+        raise Failure("too_many_steps", f"The model was still calling tools at the limit of {limit}.")
+
+    def ended(self, cause: Exception | None) -> StoredRun:
+        error = RunError(
+            code="internal_error", message="Toolroll failed unexpectedly. Its log has the cause."
+        )
+        if isinstance(cause, Failure):
+            error = RunError(code=cause.code, message=self.progress.redactor.within(str(cause)))
+        elif isinstance(cause, Problem):  # Only storage refuses at this point.
+            error = RunError(code="storage_busy", message=str(cause))
+        elif cause:
+            log.logger.error("A run crashed", run=self.id, exc_info=cause)
+        status = "completed" if not cause else "cancelled" if error.code == "cancelled" else "failed"
+        return self.run.model_copy(update={"status": status, "error": cause and error, "finished_at": now()})
+
+    def _ask(self, *, first: bool, must_answer: bool) -> Generator[Event, None, Reply]:
+        before = self.progress.last_id
+        while True:
+            self._active = self._active.equipped(self._tool_context)
+            try:
+                return (yield from self._stream(self._prompt(must_answer)))
+            except Failure as failure:
+                if self.progress.last_id != before:  # It has spoken, or a hosted tool may have written.
+                    raise
+                signed = any(part.binds_history for step in self._steps for part in step.all(Opaque))
+                fallback = self._prepared.fallback
+                if failure.code == "context_too_long" and self._history and not signed:
+                    # A small model's context can be shorter than the history. That must not end the chat.
+                    self._history = self._history[(len(self._history) + 1) // 2 :]
+                elif failure.code in _PROVIDER_IS_DOWN and first and fallback and fallback != self._model:
+                    self.meter.release_unused()
+                    self._model, self._active = fallback, first_active_agent(self._prepared)
+                    self.progress.set(model=fallback)
+                else:
+                    raise
+
+    def _stream(self, prompt: Prompt) -> Generator[Event, None, Reply]:
+        with closing(calls.stream(prompt, self.meter)) as pieces:
+            for piece in pieces:
+                match piece:
+                    case Delta():
+                        yield from self.progress.text(piece.text)
+                    case EndOfText():
+                        yield from self.progress.end_of_text(piece.commentary)
+                    case Citation():
+                        self.progress.cite(piece)
+                    case HostedCall(finished=False):
+                        yield self.progress.tool_running(piece.call)
+                    case HostedCall():
+                        yield from self.progress.tool_finished(piece.call)
+                    case Reply():
+                        reply = piece
+        return reply
+
+    def _call(self, asked: FunctionCall) -> Generator[Event, None, str]:
+        self.meter.deadline.check()
+        if len(self.progress.calls) >= limits.TOOL_CALLS:
+            return "Error: not run. This turn has used all its tool calls."
+        call = ToolCall(call_id=asked.call_id, tool=asked.name, arguments=parse_arguments(asked.arguments))
+        function = self._active.functions.get(asked.name)
+        if function and function.writes and not function.only_asks:
+            self.progress.set(began_a_write=True)
+        yield self.progress.tool_running(call, writes=bool(function and function.writes))
+        if function:
+            output = function.call(call.arguments, self._tool_context)
+        else:
+            valid = (
+                ", ".join([*self._active.functions, *self._active.transfers]) or "none, so answer in words"
+            )
+            output = f"Error: there is no tool named {call.tool}. Valid names: {valid}."
+        yield from self.progress.tool_finished(call.model_copy(update={"output": output}))
+        return str(self.progress.calls[-1].output)
+
+    def _finish(self, answer: ModelMessage) -> None:
+        if spoken := b"".join(part.samples for each in [*self._steps, answer] for part in each.all(Sound)):
+            self._tool_context.save_file("answer.wav", realtime.as_wav(spoken))
+        if not (run := self.progress.run).output and not run.files:
+            raise Failure("empty_answer", "The model ended its turn without an answer.")
+
+    def _prompt(self, must_answer: bool = False) -> Prompt:
+        active = self._active
+        messages = [*active.recall(self._history), ModelMessage("user", self.question), *self._steps]
+        return Prompt(self._model, active.instructions, messages, active.specs(), active.purpose, must_answer)
+
+    @property
+    def _tool_context(self) -> ToolContext:
+        chat = self._prepared.turn.chat.id
+        return ToolContext(self.meter, chat, self.progress, self.meter.deadline, self._model)
