@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from toolroll.domain import limits
 from toolroll.domain.base import cut
 from toolroll.domain.messages import Transcript
+from toolroll.domain.parts import Text
 from toolroll.domain.runs import StoredRun, ToolCall
 from toolroll.runs.active_agent import ActiveAgent
 from toolroll.runs.progress import Progress
@@ -40,9 +41,9 @@ def test_commentary_is_retold_as_commentary_and_the_rest_as_the_answer():
         list(progress.end_of_text(commentary))
     asked = Transcript().asked("Where?")
     transcript = asked.answered("Let me look.\n\nIt has shipped.", None, [], progress.commentary)
-    assert [(item["content"], item.get("phase")) for item in ActiveAgent("").recall(transcript.turns)] == [
-        ("Where?", None),
-        ("Let me look.", "commentary"),
-        ("It has shipped.", "final_answer"),
+    assert [message.parts for message in ActiveAgent("").recall(transcript.turns)] == [
+        [Text("Where?")],
+        [Text("Let me look.", commentary=True)],
+        [Text("It has shipped.")],
     ]
     assert asked.answered("", None, [], progress.commentary).turns == asked.turns
