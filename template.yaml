@@ -767,6 +767,14 @@ Resources:
             Path: /v1/runs
             ResponseTransferMode: RESPONSE_STREAM
             TimeoutInMillis: 900000
+        Events:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: GET
+            Path: /v1/runs/{id}/events
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 900000
         Provider:
           Type: Api
           Properties:

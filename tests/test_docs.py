@@ -30,6 +30,13 @@ def test_every_link_leads_somewhere(page):
             ]
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_source_file_that_is_named_exists(page):
+    files = [str(path) for top in ROOT.glob("[a-z]*") for path in [top, *top.glob("**/*.py")]]
+    named = re.findall(r"`([\w/]*(?:/\w+|_\w+)\.py)`", page.read_text())
+    assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
+
+
 def test_the_openai_example_runs(api, stack, provider, capsys):
     [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/doors.md").read_text(), re.DOTALL)
     api.agent(name="Order desk")

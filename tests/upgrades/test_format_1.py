@@ -52,6 +52,9 @@ def test_everything_reads_as_it_did_and_what_was_unfinished_is_finished(old):
             assert holds_all_of(getattr(old, who).read(path), then) == then, path
     assert len(old.answers["owner"]) > 70
     assert old.owner.said(old.killed) == [("user", "Still there?"), ("assistant", "After the upgrade.")]
+    with old.owner.following(old.owner.all(f"chats/{old.chat}/messages")[0]["run"]) as events:
+        told = [event.get("output") or event.get("text") for event in events]
+    assert told == [None, None, "units\n17\n3", None, "17 in stock.", None]
     [scan] = old.owner.all("files", q="receipt")
     assert old.owner.download(scan["id"]).content == b"scan"
 
