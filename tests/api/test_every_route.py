@@ -74,6 +74,8 @@ def send(client, name, victim):
         plan=ids["plans"],
         agent=ids["agents"],
         address="buyer@example.com",
+        revision=1,
+        index=0,
         project=victim["friend"],
         name={"secrets": "vault", "agents": "configuring"}.get(kind, "widget.js"),
     )

@@ -20,7 +20,14 @@ async def read_capped(request: Request, max_bytes: int) -> bytes:
     body = bytearray()
     async for chunk in request.stream():
         if len(body := body + chunk) > max_bytes:
-            raise Problem(413, detail, "Send less at a time.", field="body")
+            raise Problem(
+                413,
+                detail,
+                "Send less at a time.",
+                field="body",
+                code="too_large",
+                params={"limit": max_bytes},
+            )
     return bytes(body)
 
 
@@ -77,7 +84,9 @@ def _parse(raw: bytes, content_type: str) -> Any:
         # Unlike json.loads, this refuses NaN, half a surrogate pair and endless nesting.
         return from_json(raw.decode(json.detect_encoding(raw)), allow_inf_nan=False)
     except ValueError as error:
-        raise Problem(400, f"Not valid JSON: {error}.", "Correct it at that place.", field="body") from None
+        raise Problem(
+            400, f"Not valid JSON: {error}.", "Correct it at that place.", field="body", code="not_json"
+        ) from None
 
 
 def _as_yaml(response: Response) -> Response:

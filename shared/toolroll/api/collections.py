@@ -1,16 +1,16 @@
 """The routes of the five collections. Each verb has a router, and a Lambda, of its own."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, Field, create_model
 
 from toolroll.api.app import new_router
 from toolroll.api.requests import CallerOf, IdempotencyKeyOf, IfMatch, NameFilter, PagingOf, PathId
-from toolroll.domain.collections import AGENTS, COLLECTIONS, CONTACTS, Agent, Collection, R
+from toolroll.domain.collections import AGENTS, CHATS, COLLECTIONS, CONTACTS, Agent, Collection, R
 from toolroll.domain.creation import StepName
-from toolroll.domain.history import Entry, Restore
+from toolroll.domain.history import Entry, Restore, Revision
 from toolroll.domain.messages import Message
 from toolroll.domain.paging import Page
 from toolroll.records import agents, verbs
@@ -29,10 +29,33 @@ def for_every_collection(*each: Verb) -> APIRouter:
 def listing(router: APIRouter, of: Collection[Any]) -> None:
     page: Any = Page.__class_getitem__(of.record)
 
-    @router.get(f"/v1/{of.name}", name=f"list_{of.name}", tags=[of.name], response_model=page)
-    def _(caller: CallerOf, paging: PagingOf, q: NameFilter = "") -> Any:
+    def list_records(caller: CallerOf, paging: PagingOf, q: NameFilter = "") -> Any:
         """Newest first."""
         return verbs.list_records(caller, of, paging, q)
+
+    def list_chats(
+        caller: CallerOf,
+        paging: PagingOf,
+        q: NameFilter = "",
+        agent: str | None = None,
+        assistant: bool | None = None,
+        profile: str | None = None,
+        plan: str | None = None,
+        contact: str | None = None,
+        created_by: str | None = None,
+    ) -> Any:
+        """Newest first."""
+        having = {
+            "agent": agent,
+            "assistant": assistant,
+            "profile": profile,
+            "plan": plan,
+            "contact": contact,
+        }
+        return verbs.list_having(caller, of, paging, q, having | {"created_by": created_by})
+
+    route = router.get(f"/v1/{of.name}", name=f"list_{of.name}", tags=[of.name], response_model=page)
+    route(list_chats if of is CHATS else list_records)
 
 
 def getting(router: APIRouter, of: Collection[Any]) -> None:
@@ -84,6 +107,11 @@ def history(router: APIRouter, of: Collection[Any]) -> None:
         """Newest first."""
         return verbs.list_history(caller, of, id, paging)
 
+    @router.get(f"{_path(of)}/history/{{revision}}", name=f"get_{of.kind}_revision", tags=[of.name])
+    def _(caller: CallerOf, id: PathId, revision: Annotated[int, Path(ge=1, le=10**11)]) -> Revision:
+        """The record's fields as they then stood."""
+        return verbs.get_revision(caller, of, id, revision)
+
 
 def restoring(router: APIRouter, of: Collection[Any]) -> None:
     @router.post(f"{_path(of)}/restore", **_about("restore", of))
@@ -114,12 +142,16 @@ def deleting(router: APIRouter, of: Collection[Any]) -> None:
 
 
 def messages() -> APIRouter:
+    from toolroll.records.messages import Order  # It brings runs, which the other verbs do without.
+    from toolroll.records.messages import list_messages as read_messages
+
     router = new_router("chats")
 
     @router.get("/v1/chats/{id}/messages")
-    def list_messages(caller: CallerOf, id: PathId, paging: PagingOf) -> Page[Message]:
-        """Oldest first."""
-        return verbs.list_messages(caller, id, paging)
+    def list_messages(
+        caller: CallerOf, id: PathId, paging: PagingOf, order: Order = "oldest"
+    ) -> Page[Message]:
+        return read_messages(caller, id, paging, order)
 
     return router
 
@@ -130,6 +162,22 @@ def steps() -> APIRouter:
     @router.post("/v1/agents/{id}/steps/{name}/retry", status_code=202)
     def retry_step(caller: CallerOf, id: PathId, name: StepName) -> Agent:
         return agents.retry_step(caller, id, name)
+
+    return router
+
+
+def proposals() -> APIRouter:
+    from toolroll.domain.runs import Proposal  # As in `messages`.
+    from toolroll.records import applying
+
+    router = new_router("runs")
+
+    @router.post("/v1/runs/{id}/proposals/{index}/apply")
+    def apply_proposal(
+        caller: CallerOf, id: PathId, index: Annotated[int, Path(ge=0)], expose: bool = False
+    ) -> Proposal:
+        """Applying it again changes nothing."""
+        return applying.apply_proposal(caller, id, index, expose)
 
     return router
 

@@ -37,7 +37,9 @@ def get_file(caller: CallerOf, id: PathId) -> FileToDownload:
 def download_file(caller: CallerOf, id: PathId) -> str:
     if url := files.get_file(caller, id).download_url:
         return url
-    raise Problem(409, "The file's bytes have not been uploaded.", "PUT them to its `upload_url`.")
+    raise Problem(
+        409, "The file's bytes have not been uploaded.", "PUT them to its `upload_url`.", code="not_uploaded"
+    )
 
 
 @router.delete("/v1/files/{id}", status_code=204)

@@ -57,7 +57,7 @@ def document() -> dict[str, Any]:
         )
     ]
     openapi = application(
-        verbs, collections.messages(), collections.steps(), access.removal, *routers
+        verbs, collections.messages(), collections.steps(), collections.proposals(), access.removal, *routers
     ).openapi()
     schemas = openapi["components"]["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]

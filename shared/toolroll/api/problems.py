@@ -8,7 +8,8 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from toolroll.domain.problems import Problem, invalid
+from toolroll.domain.codes import ProblemCode
+from toolroll.domain.problems import Params, Problem, invalid
 from toolroll.log import logger
 
 MEDIA_TYPE = "application/problem+json"
@@ -18,6 +19,8 @@ class ProblemDetails(BaseModel):
     type: str = "about:blank"
     title: str
     status: int
+    code: ProblemCode
+    params: Params = {}
     detail: str
     remedy: str
     field: str | None = None
@@ -28,6 +31,8 @@ def respond(problem: Problem) -> JSONResponse:
     details = ProblemDetails(
         title=HTTPStatus(status).phrase,
         status=status,
+        code=problem.code,
+        params=problem.params,
         detail=str(problem),
         remedy=problem.remedy,
         field=problem.field,
@@ -37,7 +42,7 @@ def respond(problem: Problem) -> JSONResponse:
 
 
 def no_route(status: int = 404) -> Problem:
-    return Problem(status, "The API has no such route.", "GET /openapi.json lists them all.")
+    return Problem(status, "The API has no such route.", "GET /openapi.json lists them all.", code="no_route")
 
 
 async def handle(request: Request, error: Exception) -> JSONResponse:

@@ -20,7 +20,9 @@ def require_known(route: APIRoute, request: Request) -> None:
         if name not in known:
             takes = f"This route takes {', '.join(known) or 'none'}."
             remedy = f"Remove it.{did_you_mean(name.lower(), known)} {takes}"
-            raise Problem(422, "Unknown query parameter.", remedy, field=name[:80] or "query")
+            raise Problem(
+                422, "Unknown query parameter.", remedy, field=name[:80] or "query", code="unknown_field"
+            )
         if len(set(request.query_params.getlist(name))) > 1:  # Only the last would count.
             raise Problem(422, "This has more than one value.", "Send one at a time.", field=name)
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from toolroll.api.requests import CallerOf, PagingOf, PathId
 from toolroll.domain.collections import Collection
 from toolroll.domain.paging import Page
-from toolroll.domain.sharing import NewShare, Share, ShareInput
+from toolroll.domain.sharing import NamedShare, NewShare, ShareInput
 from toolroll.records import shares
 
 
@@ -20,7 +20,7 @@ def sharing(router: APIRouter, of: Collection[Any]) -> None:
         return shares.share_record(caller, of, id, given.project)
 
     @router.get(path, name=f"list_{of.kind}_shares", tags=[of.name])
-    def list_shares(caller: CallerOf, id: PathId, paging: PagingOf) -> Page[Share]:
+    def list_shares(caller: CallerOf, id: PathId, paging: PagingOf) -> Page[NamedShare]:
         return shares.list_shares(caller, of, id, paging)
 
     @router.delete(f"{path}/{{project}}", name=f"revoke_{of.kind}_share", tags=[of.name], status_code=204)

@@ -17,9 +17,20 @@ Budget = Annotated[Money, Field(ge=0, le=10**9, decimal_places=10)]
 MailAddress = Annotated[
     str,
     StringConstraints(strip_whitespace=True, to_lower=True, max_length=254),
-    matching(r"[a-z0-9._%+'=-]+@[a-z0-9.-]+", "Give one address, such as help@example.com."),
+    matching(
+        r"[a-z0-9._%+'=-]+@[a-z0-9.-]+",
+        "Give one address, such as help@example.com.",
+        code="not_an_email_address",
+    ),
 ]
-PhoneNumber = Annotated[str, matching(r"\+[1-9][0-9]{5,14}", "Give it with no spaces, such as +12025550100.")]
+PhoneNumber = Annotated[
+    str,
+    matching(
+        r"\+[1-9][0-9]{5,14}",
+        "Give it with no spaces, such as +12025550100.",
+        code="not_an_international_number",
+    ),
+]
 
 
 class ProjectInput(Document):
@@ -57,7 +68,9 @@ class KeyInput(Document):
     def _only_members_are_confined(self) -> Self:
         if self.role == "owner" and self.agents is not None:
             remedy = "Remove `agents`, or make this a member's key."
-            raise FieldError("An owner can use every agent.", remedy, field="agents")
+            raise FieldError(
+                "An owner can use every agent.", remedy, field="agents", code="owner_has_every_agent"
+            )
         return self
 
 

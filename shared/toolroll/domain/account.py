@@ -35,6 +35,14 @@ class ToolAccount(Document):
     code: str | None = None
 
 
+class Terms(Document):
+    """All that consent to an agent covers."""
+
+    tools: list[ToolAccount]
+    instructions: str
+    suggestions: list[str]
+
+
 def account_of(entry: ToolEntry, apps: Mapping[str, App]) -> ToolAccount:
     app = apps.get(entry.app) if isinstance(entry, Plugin) else None
     hosts = _hosts(entry, app)

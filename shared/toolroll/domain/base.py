@@ -3,6 +3,7 @@
 import re
 import secrets
 import time
+import unicodedata
 from collections.abc import Container
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -12,6 +13,7 @@ from typing import Annotated, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints
 
 from toolroll.domain import limits
+from toolroll.domain.codes import ProblemCode
 from toolroll.domain.problems import FieldError
 
 T = TypeVar("T")
@@ -19,6 +21,7 @@ T = TypeVar("T")
 # The validation context of data that comes from storage. What was valid when it was saved must
 # still open, so rules that depend on today's settings do not apply to it.
 STORED = "stored"
+_STROKED = str.maketrans("øłđı’", "oldi'")  # These have no decomposition.
 
 
 class Document(BaseModel):
@@ -26,13 +29,13 @@ class Document(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, defer_build=True)
 
 
-def matching(pattern: str, remedy: str) -> AfterValidator:
+def matching(pattern: str, remedy: str, code: ProblemCode = "invalid") -> AfterValidator:
     """A pattern whose refusal is in words, not in a regular expression."""
     compiled = re.compile(pattern)
 
     def check(text: str) -> str:
         if not compiled.fullmatch(text):
-            raise FieldError("This is not in the expected form.", remedy)
+            raise FieldError("This is not in the expected form.", remedy, code=code)
         return text
 
     return AfterValidator(check)
@@ -53,6 +56,7 @@ Host = Annotated[
     matching(
         r"([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:]+\])(:\d{1,5})?",
         "Give a host name such as api.example.com, with no scheme, path or wildcard.",
+        code="not_a_host",
     ),
 ]
 # Left out of JSON when it is not set, so that an entry reads back as it was written.
@@ -72,6 +76,16 @@ def unique_name(name: str, taken: Container[str]) -> str:
     """A function name of at most 64 characters that is not taken."""
     endings = ("" if n == 1 else f"_{n}" for n in count(1))
     return next(new for ending in endings if (new := name[: 64 - len(ending)] + ending) not in taken)
+
+
+def contains(text: str, part: str) -> bool:
+    """As a person searches: in any case, with or without accents."""
+
+    def plain(words: str) -> str:
+        letters = unicodedata.normalize("NFKD", words.casefold()).translate(_STROKED)
+        return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+    return not part or plain(part.strip()) in plain(text)
 
 
 def cut(text: str, max_bytes: int) -> str:

@@ -132,13 +132,20 @@ class Catalog(Document):
         spelling = given.strip().lower()
         if model := self.get(spelling) or self.get(self.redirects.get(spelling, "")):
             if model not in fitting:
-                raise FieldError(f"{model.code} is for {model.kind}, which does not fit here.", choices)
+                raise FieldError(
+                    f"{model.code} is for {model.kind}, which does not fit here.",
+                    choices,
+                    code="wrong_kind_of_model",
+                    params={"model": model.code},
+                )
             return model.code
         for model in fitting:
             if spelling in (model.provider_id, model.successor):
                 detail = f"{spelling} is the provider's id; its catalog code is {model.code}."
-                raise FieldError(detail, f"Use {model.code}.")
-        raise FieldError("The catalog has no such model.", choices)
+                raise FieldError(
+                    detail, f"Use {model.code}.", code="provider_id_for_code", params={"model": model.code}
+                )
+        raise FieldError("The catalog has no such model.", choices, code="unknown_model")
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from toolroll.domain import limits
-from toolroll.domain.base import Description, Document, Id, Name, Text, matching
+from toolroll.domain.base import Description, Document, Id, Name, Text, contains, matching
 from toolroll.domain.catalog import ChatCode, catalog
 from toolroll.domain.channels import ChannelName
 from toolroll.domain.creation import Generated, Prepared, Source
@@ -18,15 +18,24 @@ from toolroll.domain.tools import ESCALATE, HANG_UP, ToolEntry
 Email = Annotated[
     str,
     StringConstraints(strip_whitespace=True, max_length=254),
-    matching(r"[^@\s<>,;]+@[^@\s<>,;]+", "Give one address, such as orders@example.com."),
+    matching(
+        r"[^@\s<>,;]+@[^@\s<>,;]+",
+        "Give one address, such as orders@example.com.",
+        code="not_an_email_address",
+    ),
 ]
 Phone = Annotated[
     str,
     StringConstraints(strip_whitespace=True),
-    matching(r"\+?[0-9 ()./-]{3,32}", "Give a number such as +1 202 555 0100."),
+    matching(r"\+?[0-9 ()./-]{3,32}", "Give a number such as +1 202 555 0100.", code="not_a_phone_number"),
 ]
 Permission = Annotated[
-    str, matching(r"files|contacts|fetch:[a-z0-9_.-]+(:\d{1,5})?", "Use files, contacts or fetch:HOST.")
+    str,
+    matching(
+        r"files|contacts|fetch:[a-z0-9_.-]+(:\d{1,5})?",
+        "Use files, contacts or fetch:HOST.",
+        code="not_a_permission",
+    ),
 ]
 Via = Literal["share", "install"]
 Suggestion = Annotated[Description, Field(min_length=1)]
@@ -64,6 +73,9 @@ class Record(Fields):
     def as_received(self, via: Via) -> Self:
         return self.model_copy(update={"via": via})
 
+    def matches(self, search: str) -> bool:
+        return contains(self.name, search)
+
 
 class AgentFields(Fields):
     model: ChatCode = Field(default_factory=lambda: catalog().cheapest())
@@ -80,10 +92,20 @@ class AgentFields(Fields):
         for index, tool in enumerate(tools):
             for name in tool.function_names():
                 if name in (ESCALATE, HANG_UP):
-                    raise FieldError(f"Plans add a tool named {name}.", "Choose another name.")
+                    raise FieldError(
+                        f"Plans add a tool named {name}.",
+                        "Choose another name.",
+                        code="reserved_tool_name",
+                        params={"name": name},
+                    )
                 if claimed.setdefault(name, index) != index:
                     detail = f"tools[{claimed[name]}] and tools[{index}] both use the name {name!r}."
-                    raise FieldError(detail, "Rename or remove one of them.")
+                    raise FieldError(
+                        detail,
+                        "Rename or remove one of them.",
+                        code="duplicate_tool_name",
+                        params={"name": name},
+                    )
         return tools
 
     @field_validator("tools")
@@ -97,7 +119,12 @@ class AgentFields(Fields):
             detail = (
                 f"An agent can have {limits.AGENT_FILES} files and apps, and {limits.AGENT_TABLES} tables."
             )
-            raise FieldError(detail, "Merge some files, or split the agent.")
+            raise FieldError(
+                detail,
+                "Merge some files, or split the agent.",
+                code="too_many_files",
+                params={"files": limits.AGENT_FILES, "tables": limits.AGENT_TABLES},
+            )
         return tools
 
 
@@ -132,7 +159,10 @@ class ChatFields(Fields):
     def _is_one_kind_of_chat(self) -> Self:
         if self.agent and self.assistant:
             raise FieldError(
-                "A chat cannot be both an agent's and the assistant's.", "Set one.", field="assistant"
+                "A chat cannot be both an agent's and the assistant's.",
+                "Set one.",
+                field="assistant",
+                code="agent_or_assistant",
             )
         return self
 
@@ -160,7 +190,11 @@ class ContactFields(Fields):
 
 
 class Contact(ContactFields, Record):
-    pass
+    def matches(self, search: str) -> bool:
+        # A number is typed with other spaces, and often with a 0 in place of its country's code.
+        digits = re.sub(r"\D", "", search).lstrip("0") if re.fullmatch(r"[\d\s()+./-]+", search) else ""
+        by_number = len(digits) > 2 and digits in re.sub(r"\D", "", self.phone or "")
+        return by_number or contains(f"{self.name}\n{self.email or ''}", search)
 
 
 class AppFields(Fields):

@@ -95,5 +95,7 @@ class StaffPost(Document):
     @model_validator(mode="after")
     def _says_something(self) -> Self:
         if not self.text and not self.draft:
-            raise FieldError("There is no message.", "Send some text, or a `draft`.", field="text")
+            raise FieldError(
+                "There is no message.", "Send some text, or a `draft`.", field="text", code="no_message"
+            )
         return self

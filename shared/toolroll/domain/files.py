@@ -1,15 +1,35 @@
 """Files: what people upload, and what tools produce."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Name, Omittable, matching
+from toolroll.domain.problems import FieldError
 
-FileName = Annotated[Name, matching(r"[^/\\\x00-\x1f\x7f]+", "Give the file's name, without its folder.")]
-Size = Annotated[int, Field(ge=1, le=limits.FILE_BYTES, description="The exact number of bytes.")]
+FileName = Annotated[
+    Name,
+    matching(r"[^/\\\x00-\x1f\x7f]+", "Give the file's name, without its folder.", code="not_a_file_name"),
+]
+
+
+def _check_size(size: int) -> int:
+    if size < 1:
+        raise FieldError("The file is empty.", "Save it again with its content.", code="empty_file")
+    if size > limits.FILE_BYTES:
+        detail, params = f"The file is over {limits.FILE_BYTES:,} bytes.", {"limit": limits.FILE_BYTES}
+        raise FieldError(detail, "Split it into smaller files.", code="file_too_large", params={**params})
+    return size
+
+
+_BOUNDS: dict[str, Any] = {"minimum": 1, "maximum": limits.FILE_BYTES}
+Size = Annotated[
+    int,
+    AfterValidator(_check_size),
+    Field(description="The exact number of bytes.", json_schema_extra=_BOUNDS),
+]
 
 
 class FileInput(Document):
@@ -67,5 +87,11 @@ class FileToUpload(File):
     upload_url: str | None = Field(description="PUT the bytes here, once. Null if they have arrived.")
 
 
+class NamedRecord(Document):
+    id: str
+    name: str
+
+
 class FileToDownload(File):
+    used_by: list[NamedRecord] = Field(description="The agents whose tools read it.")
     download_url: str | None = Field(description="Null until the bytes have arrived.")

@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 from typing import Any
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from toolroll.domain.access import Source
 from toolroll.domain.base import Document
@@ -18,6 +18,12 @@ class Entry(Document):
     user: str
     source: Source
     changes: list[dict[str, Any]] = Field(description="Empty for the entry that created the record.")
+
+
+class Revision(Entry):
+    """An entry, and beside it each field of the record as it then stood."""
+
+    model_config = ConfigDict(extra="allow")
 
 
 class Restore(Document):

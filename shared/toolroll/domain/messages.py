@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Omittable, cut
-from toolroll.domain.runs import Citation, Proposal, ToolCall
+from toolroll.domain.runs import Citation, Proposal, RunError, RunStatus, ToolCall
 
 Unanswered = Literal[
     "plan_inactive",
@@ -28,6 +28,17 @@ Unanswered = Literal[
 Delivery = Literal["draft", "approved", "discarded", "pending", "sent", "failed", "unknown"]
 
 
+class Outcome(Document):
+    """A turn that is still going, or did not complete, and what it has done all the same."""
+
+    status: RunStatus
+    error: RunError | None = None
+    output: str = ""
+    tool_calls: list[ToolCall] = []
+    files: list[str] = []
+    proposals: list[Proposal] = []
+
+
 class Message(Document):
     id: str
     role: Literal["user", "assistant", "staff"]
@@ -37,6 +48,10 @@ class Message(Document):
     files: list[str] = []
     citations: list[Citation] = []
     proposals: list[Proposal] = []
+    agent: str | None = None  # who answered
+    agent_name: str | None = None
+    stopped: bool = False  # Somebody cancelled the turn, so this is only the start of an answer.
+    outcome: Outcome | None = None  # on a question, when its run has not completed
     # Only in a customer's chat:
     subject: str | None = None
     quoted: str | None = None  # what a mail quotes or forwards, beyond what the chat already holds

@@ -34,4 +34,6 @@ class Paging:
             return zlib.decompress(base64.urlsafe_b64decode(f"{self.cursor}==")).decode()[:200]
         except (ValueError, zlib.error):
             remedy = "Send `next_cursor` unchanged, or leave it out to start again."
-            raise Problem(422, "No list gave this cursor.", remedy, field="cursor") from None
+            raise Problem(
+                422, "No list gave this cursor.", remedy, field="cursor", code="bad_cursor"
+            ) from None

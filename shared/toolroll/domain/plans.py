@@ -16,7 +16,11 @@ from toolroll.domain.tool_fields import Url
 Origin = Annotated[
     str,
     AfterValidator(lambda origin: origin.lower().removesuffix("/")),
-    matching(r"https?://[a-z0-9.-]{1,253}(:\d{1,5})?", "Give an origin such as https://shop.example.com."),
+    matching(
+        r"https?://[a-z0-9.-]{1,253}(:\d{1,5})?",
+        "Give an origin such as https://shop.example.com.",
+        code="not_an_origin",
+    ),
 ]
 Cap = Annotated[int, Field(ge=0, le=1_000_000)]
 
@@ -54,7 +58,8 @@ class PlanFields(Fields):
     honeypot: Name | None = Field(None, description="The form's hidden field, if that is not `website`.")
     number: PhoneNumber | None = None
     transfer_queue: (
-        Annotated[str, matching(r"arn:[\w:/-]{1,300}", "Give the Connect queue's ARN.")] | None
+        Annotated[str, matching(r"arn:[\w:/-]{1,300}", "Give the Connect queue's ARN.", code="not_an_arn")]
+        | None
     ) = None
 
     @model_validator(mode="after")
@@ -62,12 +67,19 @@ class PlanFields(Fields):
         for field in (field for channel in CHANNELS.values() for field in channel.fields):
             if getattr(self, field) and field not in self.traits.fields:
                 having = " and ".join(name for name, each in CHANNELS.items() if field in each.fields)
-                raise FieldError(f"This is only for {having}.", "Remove it.", field=field.strip("_"))
+                raise FieldError(
+                    f"This is only for {having}.",
+                    "Remove it.",
+                    field=field.strip("_"),
+                    code="not_for_this_channel",
+                )
         for field, refusal in self.traits.required.items():
             if not getattr(self, field):
-                raise FieldError(refusal, "Add it.", field=field)
+                raise FieldError(refusal, "Add it.", field=field, code="required")
         if self.traits.medium == "call" and self.mode == "draft":
-            raise FieldError("A caller cannot wait for a draft.", "Use auto.", field="mode")
+            raise FieldError(
+                "A caller cannot wait for a draft.", "Use auto.", field="mode", code="no_drafts_on_calls"
+            )
         return self
 
     @property

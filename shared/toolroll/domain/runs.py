@@ -29,6 +29,7 @@ Reason = Literal[
 class ClickedSuggestion(Document):
     agent: Id
     index: int = Field(ge=0)
+    text: str | None = Field(None, description="The words that were clicked. They win over `index`.")
 
 
 class PreviewRequest(Document):
@@ -58,7 +59,10 @@ class RunRequest(PreviewRequest):
             raise FieldError("Audio takes the place of `input`.", "Send only one.", field="audio")
         if not self.suggestion and not self.audio and not (self.input or "").strip():
             raise FieldError(
-                "There is no message.", "Send some text, `audio` or a `suggestion`.", field="input"
+                "There is no message.",
+                "Send some text, `audio` or a `suggestion`.",
+                field="input",
+                code="no_message",
             )
         return self
 
@@ -117,13 +121,14 @@ class Citation(Document):
 
 
 class Proposal(Document):
-    """A change that the assistant may not make. A person applies it by sending this request."""
+    """A change that the assistant may not make. A person applies it, which sends this request."""
 
     reason: str
     method: Literal["POST", "PATCH"]
     path: str
     body: dict[str, Any]
     if_match: str | None = None
+    applied: str | None = Field(None, description="The id of the record that applying it made or changed.")
 
 
 class Usage(Document):

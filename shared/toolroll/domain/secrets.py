@@ -8,7 +8,10 @@ from pydantic import Field, SecretStr
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Host, matching
 
-SecretName = Annotated[str, matching(r"[A-Za-z0-9_.-]{1,64}", "Use 1 to 64 letters, digits, _, . or -.")]
+SecretName = Annotated[
+    str,
+    matching(r"[A-Za-z0-9_.-]{1,64}", "Use 1 to 64 letters, digits, _, . or -.", code="not_a_secret_name"),
+]
 
 
 class SecretInput(Document):

@@ -30,6 +30,10 @@ class Share(ShareInput):
     created_at: datetime
 
 
+class NamedShare(Share):
+    project_name: str | None = Field(description="Null if the project has been deleted.")
+
+
 class ExposedFile(Document):
     id: str
     name: str

@@ -29,18 +29,22 @@ def _is_host(host: str) -> bool:
 def _check_url(url: str) -> str:
     example = "Write it like https://api.example.com/orders/{id}."
     if re.match(r"\w+://[^/?#]*\{", url):
-        raise FieldError("A slot may not be part of the host.", example)
+        raise FieldError("A slot may not be part of the host.", example, code="slot_in_host")
     try:
         parts = urlsplit(url)
         is_web = parts.scheme in ("http", "https") and parts.port != 0 and _is_host(parts.hostname or "")
     except ValueError:
         is_web = False
     if not is_web or re.search(r"[\x00-\x20\x7f\\]", url):
-        raise FieldError("This is not an http or https URL with an ASCII host.", example)
+        raise FieldError("This is not an http or https URL with an ASCII host.", example, code="not_a_url")
     if "@" in parts.netloc:
-        raise FieldError("Anyone who reads the agent would see the password in this URL.", USE_A_SECRET)
+        raise FieldError(
+            "Anyone who reads the agent would see the password in this URL.",
+            USE_A_SECRET,
+            code="visible_credential",
+        )
     if set("{}") & set(SLOT.sub("", url)):
-        raise FieldError("A slot is a name in braces.", example)
+        raise FieldError("A slot is a name in braces.", example, code="not_a_slot")
     return url
 
 
@@ -48,32 +52,51 @@ def _check_bare_host(host: str) -> str:
     with suppress(ValueError):
         if _is_host(host.lower()):
             return host.lower()
-    raise FieldError("This is not a host name or address.", "Give the host alone, and any port in `port`.")
+    raise FieldError(
+        "This is not a host name or address.",
+        "Give the host alone, and any port in `port`.",
+        code="not_a_host",
+    )
 
 
 def _check_host_key(line: str) -> str:
     if not PUBLIC_KEY.search(line):
-        raise FieldError("This is not a public key.", "Give one line of what `ssh-keyscan HOST` prints.")
+        raise FieldError(
+            "This is not a public key.",
+            "Give one line of what `ssh-keyscan HOST` prints.",
+            code="not_a_public_key",
+        )
     return line
 
 
 def _check_header(name: str) -> str:
     if name.lower() in _CREDENTIAL_HEADERS:
-        raise FieldError("Anyone who reads the agent would see this credential.", USE_A_SECRET)
+        raise FieldError(
+            "Anyone who reads the agent would see this credential.", USE_A_SECRET, code="visible_credential"
+        )
     if name.lower() in _TRANSPORT_HEADERS:
-        raise FieldError("This header follows from the URL and the body.", "Remove it.")
+        raise FieldError(
+            "This header follows from the URL and the body.", "Remove it.", code="reserved_header"
+        )
     return name
 
 
-FunctionName = Annotated[str, matching(r"[A-Za-z0-9_-]{1,64}", "Use 1 to 64 letters, digits, _ or -.")]
+FunctionName = Annotated[
+    str, matching(r"[A-Za-z0-9_-]{1,64}", "Use 1 to 64 letters, digits, _ or -.", code="not_a_function_name")
+]
 Url = Annotated[str, Field(max_length=2000), AfterValidator(_check_url)]
-HeaderName = Annotated[str, matching(_HEADER, "Use a name like X-Shop."), AfterValidator(_check_header)]
-HeaderValue = Annotated[str, matching(r"([!-~]([ -~]{0,998}[!-~])?)?", "Use one line of plain ASCII.")]
+HeaderName = Annotated[
+    str, matching(_HEADER, "Use a name like X-Shop.", code="not_a_header_name"), AfterValidator(_check_header)
+]
+HeaderValue = Annotated[
+    str, matching(r"([!-~]([ -~]{0,998}[!-~])?)?", "Use one line of plain ASCII.", code="not_a_header_value")
+]
 Auth = Annotated[
     str,
     matching(
         rf"bearer|basic|header:{_HEADER}|query:[\w.-]{{1,100}}",
         "Use bearer, basic, header:NAME or query:NAME.",
+        code="not_an_auth",
     ),
 ]
 Method = Annotated[
@@ -84,7 +107,10 @@ BareHost = Annotated[str, Field(max_length=253), AfterValidator(_check_bare_host
 HostKey = Annotated[str, Field(max_length=4000), AfterValidator(_check_host_key)]
 Command = Annotated[str, Field(min_length=1, max_length=1000)]
 TableName = Annotated[
-    str, matching(r"[A-Za-z_][A-Za-z0-9_]{0,63}", "Use a letter, then letters, digits or _.")
+    str,
+    matching(
+        r"[A-Za-z_][A-Za-z0-9_]{0,63}", "Use a letter, then letters, digits or _.", code="not_a_table_name"
+    ),
 ]
 FileIds = Annotated[list[Id], Field(max_length=limits.AGENT_FILES)]
 SenderField = Literal["contact.id", "contact.name", "contact.email", "contact.phone"]

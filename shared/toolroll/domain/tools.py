@@ -140,9 +140,14 @@ class Mcp(Entry):
 
     type: Literal["mcp"]
     name: Annotated[
-        str, matching(r"[A-Za-z][A-Za-z0-9_-]{0,63}", "Use a letter, then letters, digits, _ or -.")
+        str,
+        matching(
+            r"[A-Za-z][A-Za-z0-9_-]{0,63}",
+            "Use a letter, then letters, digits, _ or -.",
+            code="not_a_server_name",
+        ),
     ]
-    url: Annotated[Url, matching(r"[^{}]*", "An MCP server's URL has no slots.")]
+    url: Annotated[Url, matching(r"[^{}]*", "An MCP server's URL has no slots.", code="no_slots_here")]
     allowed_tools: Omittable[Annotated[list[Name], Field(min_length=1, max_length=limits.TOOLS)]] = None
     secret: Omittable[SecretName] = None
 
@@ -181,7 +186,10 @@ class Http(Entry):
     def _auth_needs_a_secret(self) -> Self:
         if self.auth not in (None, "bearer") and not self.secret:
             raise FieldError(
-                "`auth` says how to send a secret, but none is named.", USE_A_SECRET, field="auth"
+                "`auth` says how to send a secret, but none is named.",
+                USE_A_SECRET,
+                field="auth",
+                code="auth_without_secret",
             )
         return self
 
@@ -196,10 +204,15 @@ class Vps(Entry):
     """The user's own server, over SSH."""
 
     type: Literal["vps"]
-    name: Annotated[str, matching(r"[A-Za-z0-9_-]{1,52}", "Use 1 to 52 letters, digits, _ or -.")]
+    name: Annotated[
+        str,
+        matching(r"[A-Za-z0-9_-]{1,52}", "Use 1 to 52 letters, digits, _ or -.", code="not_a_server_name"),
+    ]
     host: BareHost
     port: Omittable[Annotated[int, Field(ge=1, le=65535)]] = None
-    user: Annotated[str, matching(r"[A-Za-z0-9_][A-Za-z0-9_.@-]{0,63}", "Give a login name.")]
+    user: Annotated[
+        str, matching(r"[A-Za-z0-9_][A-Za-z0-9_.@-]{0,63}", "Give a login name.", code="not_a_login")
+    ]
     host_key: HostKey
     secret: SecretName
     commands: Omittable[Annotated[list[Command], Field(min_length=1, max_length=100)]] = None

@@ -64,7 +64,15 @@ def load(content: bytes | str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         detail = f"Not valid YAML at line {line}: {error.problem}."
-        raise Problem(400, detail, "Correct it at that line.", field="body", line=line) from None
+        raise Problem(
+            400,
+            detail,
+            "Correct it at that line.",
+            field="body",
+            line=line,
+            code="not_yaml",
+            params={"line": line},
+        ) from None
     except yaml.YAMLError:
         raise Problem(400, "This is not UTF-8 or UTF-16 text.", "Save it as UTF-8.", field="body") from None
 

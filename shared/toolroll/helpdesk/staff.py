@@ -25,7 +25,13 @@ def post_message(
         _require_a_way_out(conversation)
         draft = conversation.state.draft
         if post.draft and (not draft or draft.id != post.draft):
-            raise Problem(409, "That draft has been sent or replaced.", "Read the chat again.", field="draft")
+            raise Problem(
+                409,
+                "That draft has been sent or replaced.",
+                "Read the chat again.",
+                field="draft",
+                code="draft_gone",
+            )
         if draft:
             conversation.mark(draft.position, delivery="approved" if post.draft else "discarded")
         if not post.draft:
@@ -69,8 +75,19 @@ def _require_a_way_out(conversation: ConversationTransaction) -> None:
     to = conversation.state.return_path.to
     if conversation.plan.is_mail and (why := routes.blocked(conversation.chat.owner, to).read()):
         remedy = f"Reach the customer another way, or DELETE /v1/blocked-addresses/{to} first."
-        raise Problem(409, f"{to} is not written to, since a mail to it drew a {why}.", remedy)
+        raise Problem(
+            409,
+            f"{to} is not written to, since a mail to it drew a {why}.",
+            remedy,
+            code="address_blocked",
+            params={"address": to},
+        )
 
 
 def _refuse(why: str) -> NoReturn:
-    raise Problem(409, why, "Reach the customer another way, or use POST /v1/runs to talk to a model.")
+    raise Problem(
+        409,
+        why,
+        "Reach the customer another way, or use POST /v1/runs to talk to a model.",
+        code="cannot_reply",
+    )

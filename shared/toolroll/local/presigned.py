@@ -49,7 +49,12 @@ class Presigned:
         body = await read_capped(request, limits.FILE_BYTES)
         uploading = request.method == "PUT"
         if uploading and key in self._used:  # On AWS it would be discarded in silence.
-            raise Problem(412, "This URL has been used.", "PUT /v1/files/{id} gives one for new content.")
+            raise Problem(
+                412,
+                "This URL has been used.",
+                "PUT /v1/files/{id} gives one for new content.",
+                code="upload_url_used",
+            )
         headers = {"host": request.headers["host"], "content-length": str(len(body))}
         url = f"{request.scope['raw_path'].decode()}?{request.url.query}"
         reply = await run_in_threadpool(self._aws.s3.handle, request.method, url, headers, body)

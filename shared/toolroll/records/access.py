@@ -42,7 +42,9 @@ def _is_admin(token: str) -> bool:
 
 def authenticate(token: str) -> Caller:
     if _is_admin(token):
-        raise Problem(403, "The admin key only manages projects.", "Use a key of the project.")
+        raise Problem(
+            403, "The admin key only manages projects.", "Use a key of the project.", code="admin_key"
+        )
     if not (key := access.credential(digest(token)).read()):
         raise Problem(401, "This key is unknown or revoked.", "Ask an owner of the project for a new one.")
     return Caller(key.project, key.user, key.role, None if key.agents is None else frozenset(key.agents))
@@ -129,7 +131,7 @@ def revoke_key(caller: Caller, id: str) -> None:
             heir = next((k for k in access.keys(caller.project) if k.role == "owner" and k.id != id), None)
             if not heir:
                 detail = "This is the project's last owner key, and nobody could make another."
-                raise Problem(409, detail, "Create another owner key first.")
+                raise Problem(409, detail, "Create another owner key first.", code="last_owner_key")
         access.revoke_key(key, heir)
 
     table.retry_on_conflict(attempt)

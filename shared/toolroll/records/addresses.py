@@ -21,7 +21,13 @@ def changes(old: Record | None, new: Record | None) -> list[Write]:
             dropped = [routes.drop_address(project, name, id) for name in before - after]
             return dropped + [routes.add_address(project, name, id) for name in after - before]
         case Plan() as plan:
-            taken = Problem(409, "Another plan has this number.", "Delete that plan first.", field="number")
+            taken = Problem(
+                409,
+                "Another plan has this number.",
+                "Delete that plan first.",
+                field="number",
+                code="number_taken",
+            )
             dropped = [write for name in before - after for write in routes.drop_route(name, plan)]
             return dropped + [routes.add_route(name, plan, taken) for name in after - before]
     return []

@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import Field
 
 from toolroll.domain.access import Caller
-from toolroll.domain.account import ToolAccount, account_of
-from toolroll.domain.base import Document, now
+from toolroll.domain.account import Terms, account_of
+from toolroll.domain.base import now
 from toolroll.domain.collections import AGENTS, APPS, Agent
 from toolroll.domain.consent import Consent, ConsentInput, Digest
 from toolroll.domain.problems import Problem
@@ -15,15 +15,13 @@ from toolroll.storage import records, sharing, table
 from toolroll.storage.slots import BatchRead
 
 
-class ConsentRequest(Document):
+class ConsentRequest(Terms):
     digest: str = Field(description="Send this back to consent to exactly what is shown here.")
     status: Literal["not_needed", "not_given", "outdated", "current"]
     consented: bool
     follow_instructions: bool
     account: str = Field(description="What the agent's write tools can do, a line each.")
-    tools: list[ToolAccount]
-    instructions: str
-    suggestions: list[str]
+    previous: Terms | None = Field(description="What was last consented to, once that is outdated.")
 
 
 def get_consent(caller: Caller, id: str) -> ConsentRequest:
@@ -32,12 +30,17 @@ def get_consent(caller: Caller, id: str) -> ConsentRequest:
 
 def give_consent(caller: Caller, id: str, given: ConsentInput) -> ConsentRequest:
     def attempt() -> None:
-        digest, _ = _for_deciding(caller, id)
+        digest, shown = _for_deciding(caller, id)
         if given.digest != digest.whole:
             remedy = "Read GET /v1/agents/{id}/consent again, and decide on what it now says."
-            raise Problem(409, "The agent has changed since that digest.", remedy, field="digest")
+            raise Problem(
+                409, "The agent has changed since that digest.", remedy, field="digest", code="agent_changed"
+            )
         consent = Consent(**dict(given), write_tools=digest.write_tools, user=caller.user, at=now())
-        table.commit(sharing.set_consent(caller.project, id, consent))
+        terms = Terms(**{name: getattr(shown, name) for name in Terms.model_fields})
+        table.commit(
+            sharing.set_consent(caller.project, id, consent), sharing.keep_terms(caller.project, id, terms)
+        )
 
     table.retry_on_conflict(attempt)
     return get_consent(caller, id)
@@ -55,7 +58,12 @@ def _for_deciding(caller: Caller, id: str) -> tuple[Digest, ConsentRequest]:
     digest, request = _ask(caller, id)
     caller.require_owner("decide on consent")
     if request.status == "not_needed":
-        raise Problem(409, "This is your own agent, which needs no consent.", "Edit its tools instead.")
+        raise Problem(
+            409,
+            "This is your own agent, which needs no consent.",
+            "Edit its tools instead.",
+            code="own_agent",
+        )
     return digest, request
 
 
@@ -83,6 +91,7 @@ def _ask(caller: Caller, id: str) -> tuple[Digest, ConsentRequest]:
         follow_instructions=bool(consent and consent.follow_instructions),
         account="\n".join(tool.says for tool in tools) or "It has no tool that can change anything.",
         tools=tools,
+        previous=sharing.terms(caller.project, id).read() if consent and not current else None,
         instructions=agent.instructions,
         suggestions=agent.suggestions,
     )

@@ -66,4 +66,5 @@ def _refusal(
             "published": published,
             "projects": [{"id": id, "name": name} for id, name in projects.items()],
         },
+        code="exposes_files",
     )

@@ -4,7 +4,7 @@ import re
 
 from toolroll.domain import limits
 from toolroll.domain.access import Caller, forbidden
-from toolroll.domain.base import new_id, now
+from toolroll.domain.base import contains, new_id, now
 from toolroll.domain.files import Content, File, FileInput, FileReplacement, FileToDownload, FileToUpload
 from toolroll.domain.paging import Page, Paging
 from toolroll.domain.problems import Failure, not_found
@@ -49,7 +49,7 @@ def replace_file(caller: Caller, id: str, given: FileReplacement) -> FileToUploa
 
 def list_files(caller: Caller, paging: Paging, q: str = "") -> Page[File]:
     def wanted(file: File) -> bool:
-        return caller.may_see_work_of(file.created_by) and q.casefold() in file.name.casefold()
+        return caller.may_see_work_of(file.created_by) and contains(file.name, q)
 
     return files.page(caller.project, paging, wanted)
 
@@ -61,7 +61,9 @@ def get_file(caller: Caller, id: str) -> FileToDownload:
 
     file = table.retry_on_conflict(attempt)
     url = file.content and bucket.download_url(files.content_key(file, file.content), file.name)
-    return FileToDownload(**dict(file), download_url=url)
+    users = references.users_of(caller.project, files.file(caller.project, id).key)
+    used_by = [each for each in users if caller.may_use(each.id)]
+    return FileToDownload(**dict(file), download_url=url, used_by=used_by)
 
 
 def delete_file(caller: Caller, id: str) -> None:

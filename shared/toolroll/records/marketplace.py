@@ -1,7 +1,7 @@
 """The marketplace: agents that any project of this deployment may install."""
 
 from toolroll.domain.access import Caller
-from toolroll.domain.base import new_id, now
+from toolroll.domain.base import contains, new_id, now
 from toolroll.domain.collections import AGENTS, Agent
 from toolroll.domain.paging import Page, Paging
 from toolroll.domain.problems import Problem
@@ -49,8 +49,7 @@ def list_marketplace(_caller: Caller, paging: Paging, q: str = "") -> Page[Listi
             listing.publisher,
             *(tool.type for tool in agent.tools),
         ]
-        text = " ".join(about).casefold()
-        return listing if all(word in text for word in q.casefold().split()) else None
+        return listing if all(contains(" ".join(about), word) for word in q.split()) else None
 
     return sharing.listing_page(paging, show)
 
@@ -65,7 +64,7 @@ def install(caller: Caller, id: str) -> Agent:
     def attempt() -> None:
         publication, agent = _published(id)
         if agent.owner == caller.project:
-            raise Problem(409, "This is your own agent.", "Use it as it is.")
+            raise Problem(409, "This is your own agent.", "Use it as it is.", code="own_agent")
         # A share is the stronger hold, since it outlasts the listing.
         share = sharing.share(agent.owner, id, caller.project).read()
         if not share or share.via == "install":

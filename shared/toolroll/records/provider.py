@@ -20,6 +20,8 @@ def check_provider(caller: Caller) -> Page[Served]:
     try:
         served = {provider: wire_of(provider).served_ids(provider) or set() for provider in set(of.values())}
     except Failure as failure:
-        raise Problem(502, str(failure), "Check the provider's key and address.") from None
+        raise Problem(
+            502, str(failure), "Check the provider's key and address.", code="provider_failed"
+        ) from None
     sent = {model.code: model.sends(now().date()) for model in catalog().models}
     return Page(items=[Served(code=c, provider_id=id, served=id in served[of[c]]) for c, id in sent.items()])

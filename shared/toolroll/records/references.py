@@ -3,6 +3,7 @@
 from typing import Any
 
 from toolroll.domain.collections import AGENTS, APPS, Agent, Collection, Record
+from toolroll.domain.files import NamedRecord
 from toolroll.domain.plans import PLANS, Plan
 from toolroll.domain.problems import Problem, not_found
 from toolroll.storage import files, records, references, table
@@ -26,14 +27,18 @@ def changes(old: Record | None, new: Record | None) -> list[Write]:
     )
 
 
-def require_unneeded(project: str, kind: str, key: Key) -> None:
+def users_of(project: str, key: Key) -> list[NamedRecord]:
     kinds: dict[str, Collection[Any]] = {"agent": AGENTS, "plan": PLANS}
     slots = [records.record(kinds[id.partition("_")[0]], project, id) for id in references.who_needs(key)]
     found = BatchRead(slots)
-    if agents := [{"id": agent.id, "name": agent.name} for slot in slots if (agent := found[slot])]:
+    return [NamedRecord(id=user.id, name=user.name) for slot in slots if (user := found[slot])]
+
+
+def require_unneeded(project: str, kind: str, key: Key) -> None:
+    if agents := [user.model_dump() for user in users_of(project, key)]:
         names = ", ".join(f"{agent['name']} ({agent['id']})" for agent in agents[:20])
         remedy = "Switch those plans off first." if kind == "agent" else "Take it out of their tools first."
-        raise Problem(409, f"This {kind} is needed by: {names}.", remedy, needed_by=agents)
+        raise Problem(409, f"This {kind} is needed by: {names}.", remedy, needed_by=agents, code="in_use")
 
 
 def _needed_by(record: Record | None) -> dict[Key, Problem]:

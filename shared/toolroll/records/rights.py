@@ -44,7 +44,7 @@ def for_reading(caller: Caller, collection: Collection[R], id: str) -> R:
 def own(collection: Collection[Any], record: R, field: str | None = None) -> R:
     if record.via:
         detail = f"This {collection.kind} is another project's, and can only be read here."
-        raise Problem(403, detail, "Ask its owner, or create one of your own.", field=field)
+        raise Problem(403, detail, "Ask its owner, or create one of your own.", field=field, code="read_only")
     return record
 
 
@@ -53,7 +53,14 @@ def for_writing(caller: Caller, collection: Collection[R], id: str, if_match: in
     require_right_to_write(caller, collection, record)
     if if_match not in (None, record.revision):
         detail = f"The {collection.kind} has changed, and is now at revision {record.revision}."
-        raise Problem(412, detail, "Read it again, and apply your change to that.", field="If-Match")
+        raise Problem(
+            412,
+            detail,
+            "Read it again, and apply your change to that.",
+            field="If-Match",
+            code="stale_revision",
+            params={"revision": record.revision},
+        )
     return record
 
 
@@ -68,6 +75,12 @@ def require_right_to_run_in(caller: Caller, chat: Chat) -> None:
     """What is said in a chat comes back in its later turns, as the words of whoever is then running."""
     if chat.assistant and caller.user != chat.created_by:
         remedy = "Start one of your own."
-        raise Problem(403, "This is someone else's chat with the assistant.", remedy, field="chat")
+        raise Problem(
+            403,
+            "This is someone else's chat with the assistant.",
+            remedy,
+            field="chat",
+            code="someone_elses_chat",
+        )
     if not caller.may_change_work_of(chat.created_by):
         raise forbidden("A member's key cannot write in someone else's chat.", field="chat")

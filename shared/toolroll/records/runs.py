@@ -24,7 +24,7 @@ def get_stored_run(caller: Caller, id: str) -> StoredRun:
         raise not_found("run", id)
     if not _may_see(caller, run):
         raise forbidden("This key is confined to some agents, and cannot read other people's runs.")
-    return _as_it_stands(caller.project, run)
+    return as_it_stands(caller.project, run)
 
 
 def list_runs(
@@ -39,7 +39,7 @@ def list_runs(
         return may and user in (None, its_user) and agent in (None, its_agent)
 
     def shown(run: StoredRun) -> Run | None:
-        run = _as_it_stands(caller.project, run)
+        run = as_it_stands(caller.project, run)
         return run.public() if status in (None, run.status) and _may_see(caller, run) else None
 
     return runs.page(caller.project, paging, wanted, shown)
@@ -65,7 +65,7 @@ def cancel_run(caller: Caller, id: str) -> Run:
     return run
 
 
-def _as_it_stands(project: str, run: StoredRun) -> StoredRun:
+def as_it_stands(project: str, run: StoredRun) -> StoredRun:
     """A killed turn cannot record its own end, but its lease shows it."""
     if run.status != "running" or ChatStore(project, run.chat).holder.read() == run.id:
         return run

@@ -7,7 +7,7 @@ from toolroll.domain.base import now
 from toolroll.domain.collections import Agent, Collection, R, Record
 from toolroll.domain.paging import Page, Paging
 from toolroll.domain.problems import Problem
-from toolroll.domain.sharing import ExposedFile, NewShare, Share
+from toolroll.domain.sharing import ExposedFile, NamedShare, NewShare, Share
 from toolroll.records import rights
 from toolroll.storage import access, files, sharing, table
 from toolroll.storage.slots import BatchRead
@@ -18,7 +18,9 @@ def share_record(caller: Caller, collection: Collection[Any], id: str, project: 
         original = shareable(caller, collection, id)
         if project == caller.project or not access.project(project).read():
             remedy = "Ask them for it: it is the `owner` of any of their own records."
-            raise Problem(422, "This is not another project's id.", remedy, field="project")
+            raise Problem(
+                422, "This is not another project's id.", remedy, field="project", code="not_a_project"
+            )
         share = Share(project=project, via="share", created_by=caller.user, created_at=now())
         table.commit(*sharing.point(collection, original, share, listing=None, asked=False))
         return NewShare(**dict(share), files=exposed_by(original))
@@ -26,9 +28,13 @@ def share_record(caller: Caller, collection: Collection[Any], id: str, project: 
     return table.retry_on_conflict(attempt)
 
 
-def list_shares(caller: Caller, collection: Collection[Any], id: str, paging: Paging) -> Page[Share]:
+def list_shares(caller: Caller, collection: Collection[Any], id: str, paging: Paging) -> Page[NamedShare]:
     shareable(caller, collection, id)
-    return sharing.share_page(caller.project, id, paging)
+    page = sharing.share_page(caller.project, id, paging)
+    projects = BatchRead(access.project(share.project) for share in page.items)
+    names = {s.project: found.name for s in page.items if (found := projects[access.project(s.project)])}
+    named = [NamedShare(**dict(share), project_name=names.get(share.project)) for share in page.items]
+    return Page(items=named, next_cursor=page.next_cursor)
 
 
 def revoke_share(caller: Caller, collection: Collection[Any], id: str, project: str) -> None:

@@ -5,11 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from toolroll.domain.access import Caller
-from toolroll.domain.collections import CHATS, Agent, Chat, Collection, Fields, R
-from toolroll.domain.history import Entry
-from toolroll.domain.messages import Message
+from toolroll.domain.collections import Agent, Chat, Collection, Fields, R
+from toolroll.domain.history import Entry, Revision
 from toolroll.domain.paging import Page, Paging
-from toolroll.domain.problems import Problem
+from toolroll.domain.problems import Problem, not_found
 from toolroll.records import addresses, references, revisions, rights
 from toolroll.storage import creation, history, purges, records, sharing, table
 from toolroll.storage.chats import ChatStore
@@ -19,10 +18,16 @@ from toolroll.storage.table import Write
 
 
 def list_records(caller: Caller, collection: Collection[R], paging: Paging, q: str = "") -> Page[R]:
-    """List them, newest first. `q` is part of the name."""
+    """List them, newest first. `q` is part of the name, or of a contact's address or number."""
+    return list_having(caller, collection, paging, q, {})
 
+
+def list_having(
+    caller: Caller, collection: Collection[R], paging: Paging, q: str, having: Mapping[str, object]
+) -> Page[R]:
     def wanted(record: R) -> bool:
-        return rights.may_read(caller, record) and q.casefold() in record.name.casefold()
+        fits = all(value in (None, getattr(record, field)) for field, value in having.items())
+        return rights.may_read(caller, record) and fits and record.matches(q)
 
     return records.page(collection, caller.project, paging, wanted)
 
@@ -32,15 +37,17 @@ def get_record(caller: Caller, collection: Collection[R], id: str) -> R:
     return rights.for_reading(caller, collection, id)
 
 
-def list_messages(caller: Caller, chat: str, paging: Paging) -> Page[Message]:
-    """Read a chat's messages, oldest first."""
-    return ChatStore(get_record(caller, CHATS, chat).owner, chat).messages(paging)
-
-
 def list_history(caller: Caller, collection: Collection[Any], id: str, paging: Paging) -> Page[Entry]:
     """Say which fields moved in each revision, newest first."""
     # Sharing a record does not share what its owner has since taken out of it.
     return history.page(rights.own(collection, get_record(caller, collection, id)), paging)
+
+
+def get_revision(caller: Caller, collection: Collection[Any], id: str, revision: int) -> Revision:
+    record = rights.own(collection, get_record(caller, collection, id))
+    if not (entry := history.entry(record, revision).read()):
+        raise not_found("revision", str(revision), field="revision")
+    return Revision(**dict(entry), **history.fields_at(record, revision) or {})
 
 
 def create_record(
@@ -115,7 +122,9 @@ def restore_record(
         old = rights.for_writing(caller, collection, id, if_match)
         if (fields := history.fields_at(old, revision)) is None:
             detail = f"The {collection.kind} has revisions 1 to {old.revision}."
-            raise Problem(422, detail, "Pick one from its history.", field="revision")
+            raise Problem(
+                422, detail, "Pick one from its history.", field="revision", code="unknown_revision"
+            )
         return revisions.revise(
             replace(caller, source="restore"), collection, old, revisions.parse(collection, fields), expose
         )

@@ -18,7 +18,7 @@ from toolroll.domain.paging import Paging
 from toolroll.domain.parts import Json
 from toolroll.domain.problems import Failure, Problem, invalid
 from toolroll.domain.runs import Proposal
-from toolroll.records import erasure, files, inbox, proposals, runs, usage, verbs
+from toolroll.records import erasure, files, inbox, messages, proposals, runs, usage, verbs
 from toolroll.tools.kinds import Function, Tool, ToolContext
 
 INSTRUCTIONS = (
@@ -83,7 +83,7 @@ def _operations() -> Iterator[_Operation]:
         yield _Operation(f"create_{of.kind}", proposals.create_or_propose, of, writes=True)
         yield _Operation(f"update_{of.kind}", proposals.change_or_propose, of, writes=True)
     for function in (
-        verbs.list_messages,
+        messages.list_messages,
         files.list_files,
         inbox.list_inbox,
         runs.list_runs,

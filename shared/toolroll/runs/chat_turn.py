@@ -60,6 +60,7 @@ def start_run(
 class _ChatTurn:
     def __init__(self, caller: Caller, prepared: PreparedRun, deadline: Deadline, emit: Emit) -> None:
         self.caller, self.inputs, self.emit = caller, prepared.inputs, emit
+        self.agent_names = {each.agent.id: each.agent.name for each in prepared.candidates}
         self.active = ActiveRun(prepared, caller.user, deadline)
         self.engine, self.chat, audio = self.active.engine, self.active.chat, self.inputs.audio
         self.transcript = self.inputs.transcript.asked(prepared.turn.question)
@@ -71,17 +72,21 @@ class _ChatTurn:
             quote = media.transcription_quote(audio.size) if audio else self.engine.first_quote()
             self.engine.meter.hold_ahead(quote, limits.BUDGET_WAIT_SECONDS)
         except BudgetBusy as failure:
-            raise Problem(503, str(failure), "Send it again in a moment.", code=failure.code) from None
+            raise Problem(503, str(failure), "Send it again in a moment.", code="budget_busy") from None
         except OverBudget as failure:
             remedy = "Ask the admin to raise it, or wait for the next month."
             raise Problem(402, str(failure), remedy, field="monthly_budget_usd") from None
         except Failure as failure:
-            raise Problem(409, str(failure), "Correct that, and send the request again.") from None
+            raise Problem(
+                409, str(failure), "Correct that, and send the request again.", code="cannot_start"
+            ) from None
 
     def begin(self, idempotency_key: IdempotencyKey | None) -> None:
         """Take the chat and store the message, in one transaction."""
         chat, remedy = self.inputs.turn.chat, "Wait for it to end, or cancel it."
-        taken = Problem(409, "This chat is in the middle of another turn.", remedy, field="chat")
+        taken = Problem(
+            409, "This chat is in the middle of another turn.", remedy, field="chat", code="chat_busy"
+        )
         try:
             if self.inputs.chat_is_new:
                 existing = revisions.writes(self.caller, CHATS, None, chat)
@@ -129,7 +134,9 @@ class _ChatTurn:
     def _store(self, run: StoredRun) -> StoredRun:
         # Half an answer stays on the run alone.
         answer = "" if run.status == "failed" else run.output or "(See the attached files.)" * bool(run.files)
-        about = {"files": run.files, "citations": run.citations, "proposals": run.proposals}
+        about = run.model_dump(include={"files", "citations", "proposals", "agent"})
+        about["stopped"] = run.status == "cancelled"
+        about["agent_name"] = self.agent_names.get(run.agent or "")
         message = self._message("assistant", answer, **about) if answer else None
         transcript = self.transcript.answered(
             answer, run.agent, run.tool_calls, self.engine.progress.commentary

@@ -11,7 +11,7 @@ from toolroll.domain.messages import Transcript
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Problem
 from toolroll.domain.rules import TurnRequest, is_welcome
-from toolroll.domain.runs import PreviewRequest
+from toolroll.domain.runs import ClickedSuggestion, PreviewRequest
 from toolroll.records import revisions, rights
 from toolroll.records.files import readable as readable_file
 from toolroll.storage import access, files, records
@@ -53,13 +53,13 @@ def inputs_for(caller: Caller, request: PreviewRequest, idempotency_key: Idempot
     suggested_by, question = None, request.input or ""
     if request.suggestion:
         suggested_by = agent(request.suggestion.agent, "suggestion.agent")
-        question = _suggestion(suggested_by, request.suggestion.index)
+        question = _suggestion(suggested_by, request.suggestion)
     if request.chat:
         found = records.follow(CHATS, [read[stored_chat]]).get(request.chat)
         chat = rights.own(CHATS, rights.readable(caller, CHATS, request.chat, found, "chat"), "chat")
         if chat.plan:
             remedy = "Write to them with POST /v1/chats/{id}/messages, or start a chat of your own."
-            raise Problem(409, "This is a customer's chat.", remedy, field="chat")
+            raise Problem(409, "This is a customer's chat.", remedy, field="chat", code="customer_chat")
         rights.require_right_to_run_in(caller, chat)
     else:
         title = " ".join(question[:200].split())[:60]
@@ -99,13 +99,31 @@ def inputs_for_plan(
 
 def too_many(fact: str) -> Problem:
     detail = f"{fact}, and the router can choose among {limits.CANDIDATES} at most."
-    return Problem(422, detail, "Name the ones to consider in `agents`.", field="agent_mode")
+    return Problem(
+        422,
+        detail,
+        "Name the ones to consider in `agents`.",
+        field="agent_mode",
+        code="too_many_agents",
+        params={"limit": limits.CANDIDATES},
+    )
 
 
-def _suggestion(agent: Agent, index: int) -> str:
-    if index >= len(agent.starters):
+def _suggestion(agent: Agent, clicked: ClickedSuggestion) -> str:
+    if clicked.text in agent.starters:
+        return clicked.text
+    if clicked.text is not None:
+        detail, remedy = "The agent no longer suggests this.", "Read the agent again, or send it as `input`."
+        raise Problem(409, detail, remedy, field="suggestion.text", code="suggestion_changed")
+    if (index := clicked.index) >= len(agent.starters):
         detail = f"The agent has {len(agent.starters)} suggestions, counted from 0."
-        raise Problem(422, detail, "Read the agent again and pick one of them.", field="suggestion.index")
+        raise Problem(
+            422,
+            detail,
+            "Read the agent again and pick one of them.",
+            field="suggestion.index",
+            code="suggestion_changed",
+        )
     return agent.starters[index]
 
 
@@ -113,9 +131,22 @@ def _audio(caller: Caller, id: str, found: File | None) -> File:
     file = readable_file(caller, id, found, "audio")
     if file.size > limits.AUDIO_BYTES:
         detail = f"Audio is limited to {limits.AUDIO_BYTES:,} bytes."
-        raise Problem(413, detail, "Shorten it, or compress it as MP3.", field="audio")
+        raise Problem(
+            413,
+            detail,
+            "Shorten it, or compress it as MP3.",
+            field="audio",
+            code="too_large",
+            params={"limit": limits.AUDIO_BYTES},
+        )
     if not files.latest(file):
-        raise Problem(409, "The file has not been uploaded.", "PUT it to its `upload_url`.", field="audio")
+        raise Problem(
+            409,
+            "The file has not been uploaded.",
+            "PUT it to its `upload_url`.",
+            field="audio",
+            code="not_uploaded",
+        )
     return file
 
 
@@ -126,7 +157,9 @@ def _thread_agent(caller: Caller, id: str, already_read: Resolved[Agent] | None)
     if held and held.record:
         return held
     remedy = "Start a new chat, or change this chat's `agent`."
-    raise Problem(410, "This is the thread of an agent that is gone.", remedy, field="chat")
+    raise Problem(
+        410, "This is the thread of an agent that is gone.", remedy, field="chat", code="agent_gone"
+    )
 
 
 def every_agent(caller: Caller) -> dict[str, Resolved[Agent]]:

@@ -37,7 +37,15 @@ def check(code: str, host_names: Collection[str]) -> None:
 
 
 def _refusal(line: int, detail: str, remedy: str) -> Problem:
-    return Problem(422, f"Line {line}: {detail.rstrip('.')}.", remedy, field="code", line=line)
+    return Problem(
+        422,
+        f"Line {line}: {detail.rstrip('.')}.",
+        remedy,
+        field="code",
+        line=line,
+        code="bad_code",
+        params={"line": line},
+    )
 
 
 def _compiled(code: str) -> ast.Module:

@@ -52,8 +52,10 @@ class ChatStore:
     def transcript(self) -> Slot[Transcript]:
         return slot(self.partition, "transcript", Transcript)
 
-    def messages(self, paging: Paging) -> Page[Message]:
-        return pages.page(self.partition, paging, _message, low="0", high=_LAST_POSITION, newest_first=False)
+    def messages(self, paging: Paging, *, newest_first: bool) -> Page[Message]:
+        return pages.page(
+            self.partition, paging, _message, low="0", high=_LAST_POSITION, newest_first=newest_first
+        )
 
     def messages_from(self, position: int, count: int) -> list[Message]:
         stored = table.query(self.partition, f"{position:012}", _LAST_POSITION, batch=count)

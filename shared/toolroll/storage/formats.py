@@ -34,7 +34,9 @@ CURRENT = max(STEPS) + 1
 def upgraded(item: Json, document: str | bytes) -> str | bytes:
     """A document that an item holds, in the current format."""
     if (stored := int(item["format"])) > CURRENT:
-        raise Problem(500, "A newer release of Toolroll wrote this data.", "Upgrade Toolroll.")
+        raise Problem(
+            500, "A newer release of Toolroll wrote this data.", "Upgrade Toolroll.", code="newer_format"
+        )
     for step in (step for format in range(stored, CURRENT) for step in STEPS[format]):
         document = json.dumps(step(item["pk"].partition("#")[0], item["sk"], json.loads(document)))
     return document

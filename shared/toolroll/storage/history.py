@@ -7,6 +7,7 @@ from toolroll.domain.collections import Record
 from toolroll.domain.history import Entry
 from toolroll.domain.paging import Page, Paging
 from toolroll.storage import formats, items, pages, table
+from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Key, Write
 
 
@@ -27,6 +28,10 @@ def add(record: Record, entry: Entry, fields: dict[str, Any]) -> Write:
 
 def page(record: Record, paging: Paging) -> Page[Entry]:
     return pages.page(partition(record), paging, lambda item: items.unpack(item, Entry))
+
+
+def entry(record: Record, revision: int) -> Slot[Entry]:
+    return slot(*_key(record, revision), Entry)
 
 
 def fields_at(record: Record, revision: int) -> dict[str, Any] | None:

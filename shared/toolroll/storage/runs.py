@@ -5,12 +5,26 @@ from collections.abc import Callable
 from toolroll.domain.paging import Page, Paging
 from toolroll.domain.runs import Run, StoredRun
 from toolroll.storage import bucket, items, pages, table
-from toolroll.storage.slots import Slot, slot
-from toolroll.storage.table import Item, Write
+from toolroll.storage.slots import Slot
+from toolroll.storage.table import Item, Key, Write
 
 
 def run(project: str, id: str) -> Slot[StoredRun]:
-    return slot(f"runs#{project}", id, StoredRun)
+    return Slot(Key(f"runs#{project}", id), _open)
+
+
+def _open(item: Item) -> StoredRun:
+    found = items.unpack(item, StoredRun)
+    proposals = [
+        each.model_copy(update={"applied": item.get(f"applied_{n}")})
+        for n, each in enumerate(found.proposals)
+    ]
+    return found.model_copy(update={"proposals": proposals})
+
+
+def mark_applied(project: str, id: str, proposal: int, record: str) -> Write:
+    """Beside the document, so that two proposals can be applied at once."""
+    return table.update(run(project, id).key, table.PRESENT, set={f"applied_{proposal}": record})
 
 
 def page(
@@ -22,7 +36,7 @@ def page(
     """`wanted` is given a run's user and agent, which are known without fetching a large run."""
 
     def read(item: Item) -> Run | None:
-        return shown(items.unpack(item, StoredRun)) if wanted(item["user"], item["agent"]) else None
+        return shown(_open(item)) if wanted(item["user"], item["agent"]) else None
 
     return pages.page(f"runs#{project}", paging, read)
 

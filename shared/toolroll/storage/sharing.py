@@ -5,6 +5,7 @@ from typing import Any
 
 from boto3.dynamodb.conditions import Attr, ConditionBase
 
+from toolroll.domain.account import Terms
 from toolroll.domain.base import new_id
 from toolroll.domain.collections import AGENTS, Agent, Collection, Record
 from toolroll.domain.consent import Consent
@@ -15,6 +16,7 @@ from toolroll.storage.slots import Slot, slot
 from toolroll.storage.table import Item, Key, Write
 
 _LISTINGS = "listings"
+_ITEM_BYTES = 350_000
 # Among an agent's shares, an item that changes with each share or publication, for a save to check.
 _AUDIENCE = "audience"
 
@@ -90,7 +92,11 @@ def point(
 
 def unpoint(collection: Collection[Any], owner: str, id: str, project: str) -> list[Write]:
     pointer = records.key(collection, project, id)
-    return [table.delete(pointer, Attr("owner").eq(owner)), table.delete(share(owner, id, project).key)]
+    return [
+        table.delete(pointer, Attr("owner").eq(owner)),
+        table.delete(share(owner, id, project).key),
+        table.delete(terms(project, id).key),
+    ]
 
 
 def set_consent(project: str, agent: str, consent: Consent | None) -> Write:
@@ -98,6 +104,17 @@ def set_consent(project: str, agent: str, consent: Consent | None) -> Write:
     if consent:
         return table.update(key, is_pointer, set={"consent": consent.model_dump_json()})
     return table.update(key, is_pointer, remove=["consent"])
+
+
+def terms(project: str, agent: str) -> Slot[Terms]:
+    """Apart from the pointer, which every turn reads."""
+    return slot(f"shares#{project}", agent, Terms)
+
+
+def keep_terms(project: str, agent: str, agreed: Terms) -> Write:
+    """Terms that no item can hold are not kept. Whoever is asked again then sees only the new ones."""
+    item, key = items.pack(agreed), terms(project, agent).key
+    return table.put(key, item) if items.size(item) < _ITEM_BYTES else table.delete(key)
 
 
 def publication(agent: str) -> Slot[Publication]:

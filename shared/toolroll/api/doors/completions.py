@@ -34,7 +34,11 @@ class _OpenAiErrors(StrictRoute):
             if (response := await handler(request)).status_code < 400:
                 return response
             problem = json.loads(bytes(response.body))
-            error = _error(f"{problem['detail']} {problem['remedy']}", problem.get("code"), problem["field"])
+            error = _error(
+                f"{problem['detail']} {problem['remedy']}",
+                problem["params"].get("cause", problem["code"]),
+                problem["field"],
+            )
             # The clients retry a 5xx by themselves, which would run its write tools again.
             headers = {"x-should-retry": str(response.status_code == 503).lower()}
             return JSONResponse(problem | error, response.status_code, headers, response.media_type)
@@ -113,7 +117,13 @@ async def create_chat_completion(caller: CallerOf, given: ChatCompletionRequest)
         wants_usage = bool((given.stream_options or {}).get("include_usage"))
         return feed.response(lambda event: _chunks(event, about, wants_usage))
     if (run := await feed.result()).error:
-        raise Problem(502, run.error.message, f"See the run {run.id}.", code=run.error.code)
+        raise Problem(
+            502,
+            run.error.message,
+            f"See the run {run.id}.",
+            code="run_failed",
+            params={"cause": run.error.code},
+        )
     choice = {"index": 0, "message": {"role": "assistant", "content": run.output}, "finish_reason": "stop"}
     return about | {"id": run.id, "object": "chat.completion", "choices": [choice], "usage": _usage(run)}
 
