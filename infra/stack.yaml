@@ -240,12 +240,12 @@ Resources:
           StatusCode: "404"
           ResponseTemplates:
             application/json: >-
-              {"type": "about:blank", "title": "Not Found", "status": 404,
+              {"type": "about:blank", "title": "Not Found", "status": 404, "code": "no_route",
               "detail": "The API has no such route.", "remedy": "GET /openapi.json lists them all."}
         THROTTLED:
           ResponseTemplates:
             application/json: >-
-              {"type": "about:blank", "title": "Too Many Requests", "status": 429,
+              {"type": "about:blank", "title": "Too Many Requests", "status": 429, "code": "rate_limited",
               "detail": "The API is over its rate limit.", "remedy": "Send the request again in a moment."}
 
   # Layers. Each holds what its requirements.in names, at the versions in requirements.txt.

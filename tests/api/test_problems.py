@@ -126,3 +126,21 @@ def test_an_unknown_route_is_a_problem_too(api):
 def test_a_crash_is_a_problem_that_reveals_nothing(api, monkeypatch):
     monkeypatch.setattr(verbs, "list_records", lambda *_: {}["an internal detail"])
     assert "internal detail" not in str(refused(api.get("/v1/agents"), 500))
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "code", "params"),
+    [
+        ("files", {"name": "a", "size": 0}, "empty_file", {}),
+        ("files", {"name": "a", "size": 10**12}, "file_too_large", {"limit": limits.FILE_BYTES}),
+        ("contacts", {}, "required", {}),
+        ("contacts", {"name": "A", "colour": 1}, "unknown_field", {}),
+        ("contacts", {"name": "A" * 999}, "too_long", {"limit": limits.NAME_CHARS}),
+        ("contacts", {"name": "A", "email": "nope"}, "not_an_email_address", {}),
+        ("agents", {"name": "A", "model": "nope"}, "unknown_model", None),
+    ],
+)
+def test_a_refusal_has_a_code_and_figures_for_a_client_to_put_in_its_own_words(api, path, body, code, params):
+    problem = refused(api.post(f"/v1/{path}", json=body), 422)
+    assert problem["code"] == code
+    assert params in (None, problem["params"])

@@ -117,3 +117,10 @@ def test_what_an_agent_needs_cannot_be_deleted_until_it_does_not(api, new_projec
     ok(api.delete(f"/v1/{kind}/{id}"), 204)
     left = bucket.keys_in(f"files/{api.project}") + bucket.keys_in(f"agents/{api.project}")
     assert left == [f"agents/{api.project}/{second}/image"]
+
+
+def test_a_file_says_which_agents_use_it(api):
+    file = api.upload("a.txt", "Words.")
+    assert api.read(f"files/{file}")["used_by"] == []
+    agent = api.agent({"type": "file_search", "files": [file]}, name="Desk")
+    assert [(user["id"], user["name"]) for user in api.read(f"files/{file}")["used_by"]] == [(agent, "Desk")]

@@ -111,3 +111,19 @@ def test_a_document_and_its_entry_are_written_together_or_not_at_all(api, aws):
     refused(api.patch(f"/v1/contacts/{contact}", json={"name": "Lost"}), 500)
     aws.intercept = None
     assert (api.read(f"contacts/{contact}")["name"], len(moved(api, f"contacts/{contact}"))) == ("Unnamed", 1)
+
+
+def test_a_revision_is_read_whole_by_its_own_project_alone(api, new_project):
+    agent, friend = api.agent(instructions="Old words."), new_project()
+    now = api.change("agents", agent, instructions="New words.")["revision"]
+    api.share("agents", agent, friend)
+    assert api.read(f"agents/{agent}/history/1")["instructions"] == "Old words."
+    assert api.read(f"agents/{agent}/history/{now}")["changes"][0]["field"] == "instructions"
+    refused(api.get(f"/v1/agents/{agent}/history/{now + 1}"), 404, "revision")
+    refused(friend.get(f"/v1/agents/{agent}/history/1"), 403)
+
+
+def test_a_plans_revision_is_read_too(api):
+    plan = api.create("plans", name="First", channel="chat", agent=api.agent())["id"]
+    api.change("plans", plan, name="Second")
+    assert api.read(f"plans/{plan}/history/1")["name"] == "First"

@@ -48,3 +48,14 @@ def test_a_new_deployment_makes_its_key_on_first_use_and_keeps_it(api, configure
     api.secret("shop", VALUE, "example.com")
     parameters.set_once(secrets.KEY_PARAMETER, "00" * 32)
     assert secrets.unseal(api.project, secrets.secret(api.project, "shop").read()) == VALUE
+
+
+def test_a_secret_that_is_meant_to_be_new_never_replaces_one(api):
+    def add(host):
+        return api.put(
+            "/v1/secrets/token", json={"value": "v", "hosts": [host]}, headers={"If-None-Match": "*"}
+        )
+
+    ok(add("a.example"))
+    assert refused(add("b.example"), 412)["code"] == "already_exists"
+    assert api.all("secrets")[0]["hosts"] == ["a.example"]

@@ -216,3 +216,15 @@ def test_unpublishing_ends_installs_but_not_shares(api, other, new_project):
     refused(other.get(f"/v1/agents/{agent}"), 404)
     ok(api.delete(f"/v1/agents/{agent}"))
     assert agent not in [each["id"] for each in other.all("marketplace")]
+
+
+def test_whoever_is_asked_to_consent_again_sees_what_they_last_agreed_to(api, new_project, http_tool):
+    agent, friend = api.agent(http_tool(method="POST"), instructions="Old."), new_project()
+    api.share("agents", agent, friend)
+    agreed = friend.consent(agent)
+    api.change("agents", agent, instructions="New.", tools=[http_tool(method="DELETE")])
+    asked = friend.read(f"agents/{agent}/consent")
+    assert (agreed["previous"], asked["instructions"]) == (None, "New.")
+    assert asked["previous"] == {field: agreed[field] for field in ("tools", "instructions", "suggestions")}
+    [share] = api.all(f"agents/{agent}/shares")
+    assert share["project_name"] == friend.read("me")["project"]["name"]

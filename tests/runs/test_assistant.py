@@ -1,5 +1,6 @@
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -16,6 +17,10 @@ def ask(api, provider):
         return who.run(chat=who.create("chats", assistant=True)["id"])
 
     return ask
+
+
+def apply(who, run):
+    return who.post(f"/v1/runs/{run['id']}/proposals/0/apply")
 
 
 def told(run):
@@ -83,9 +88,50 @@ def test_what_it_may_not_change_comes_back_as_a_proposal_that_a_person_applies(a
     [proposal] = run["proposals"]
     assert ("Nothing has changed" in told(run), done()) == (True, False)
     assert api.all(f"chats/{run['chat']}/messages")[1]["proposals"] == [proposal]
-    headers = {"If-Match": proposal["if_match"]} if id else {}
-    ok(api.request(proposal["method"], proposal["path"], json=proposal["body"], headers=headers))
+    applied = ok(apply(api, run))
     assert done()
+    assert api.read(f"{kind}s/{applied['applied']}").items() >= fields.items()
+    assert api.all(f"chats/{run['chat']}/messages")[1]["proposals"] == [applied]
+    assert api.read(f"runs/{run['id']}")["proposals"] == [applied]
+
+
+def test_a_proposal_is_also_a_request_that_a_program_can_send(api, ask):
+    agent = api.agent()
+    [proposal] = ask("update_agent", {"id": agent, "tools": [{"type": "web_search"}]})["proposals"]
+    headers = {"If-Match": proposal["if_match"]}
+    changed = ok(api.request(proposal["method"], proposal["path"], json=proposal["body"], headers=headers))
+    assert changed["tools"] == [{"type": "web_search"}]
+
+
+def test_a_proposal_is_applied_once_however_many_people_apply_it_and_whenever(api, new_key, ask):
+    run = ask("create_app", {"name": "New", "code": "x = 1"})
+    refused(apply(new_key(), run), 403)
+    refused(api.post(f"/v1/runs/{run['id']}/proposals/1/apply"), 404)
+    with ThreadPoolExecutor() as pool:
+        answers = pool.map(lambda who: ok(apply(who, run)), [api, new_key("ana", role="owner")] * 2)
+    [app] = api.all("apps")
+    assert {answer["applied"] for answer in answers} == {app["id"]}
+    ok(api.delete(f"/v1/apps/{app['id']}"))
+    assert (ok(apply(api, run))["applied"], api.all("apps")) == (app["id"], [])
+
+
+def test_two_proposals_for_one_agent_both_apply_over_a_colleagues_edit(api, ask):
+    agent, search, image = api.agent(), {"type": "web_search"}, {"type": "image_generation"}
+    runs = [ask("update_agent", {"id": agent, "tools": [tool]}) for tool in (search, image)]
+    api.change("agents", agent, instructions="Be brief.")
+    for run in runs:
+        ok(apply(api, run))
+    found = api.read(f"agents/{agent}")
+    assert [tool["type"] for tool in found["tools"]] == ["web_search", "image_generation"]
+    assert found["instructions"] == "Be brief."
+
+
+def test_a_proposal_never_overwrites_what_has_changed_since(api, ask):
+    contact = api.create("contacts", email="a@example.com")["id"]
+    run = ask("update_contact", {"id": contact, "email": "b@example.com"})
+    api.change("contacts", contact, email="c@example.com")
+    assert refused(apply(api, run), 409, "email")["code"] == "proposal_outdated"
+    assert api.read(f"contacts/{contact}")["email"] == "c@example.com"
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,13 @@ def test_triage_has_only_transfers_and_the_chosen_agent_runs_armed(api, provider
     assert "Prices." in routing["tools"][0]["description"]
     assert (answering["instructions"], names_of(answering)) == ("Find orders.", ["order"])
     assert said_in(answering) == [("user", "Where is it?")]
-    assert events[1] == {"event": "handoff", "type": "handoff", "agent": conversation, "name": "Desk"}
+    assert events[1] == {
+        "id": 2,
+        "event": "handoff",
+        "type": "handoff",
+        "agent": conversation,
+        "name": "Desk",
+    }
     run = events[-1]["run"]
     assert (run["agent"], run["armed"], run["tool_calls"]) == (conversation, True, [])
     rows = [(row["purpose"], row["agent"]) for row in api.ledger()]
