@@ -1,5 +1,6 @@
 """The catalog: the codes that documents store, what each costs, and what it sends today."""
 
+import os
 import re
 import tomllib
 from datetime import date
@@ -25,6 +26,11 @@ class Provider(Document):
     api: ProviderApi = "responses"
     base_url: str = Field(OPENAI, pattern=r"^https?://")
     hosted_tools: bool | None = None
+    region: str | None = None  # Bedrock's, if that is not the deployment's
+
+    @property
+    def aws_region(self) -> str:
+        return self.region or os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION", "")
 
     @property
     def is_openai(self) -> bool:
@@ -79,6 +85,7 @@ class Catalog(Document):
     list_prices: dict[str, ListPrice]
     hosted_fees: dict[str, Decimal]
     reasoning_ids: re.Pattern[str] | None = None
+    cache_points: dict[re.Pattern[str], list[Literal["instructions", "question", "results"]]] = {}
     providers: list[Provider] = []
     hard_requests: str | None = None  # the code that the assistant moves up to
 
@@ -119,6 +126,10 @@ class Catalog(Document):
         if model.reasoning is not None and sent in (model.provider_id, model.successor):
             return model.reasoning
         return bool(self.reasoning_ids and self.reasoning_ids.fullmatch(sent))
+
+    def cache_points_of(self, sent: str) -> set[str]:
+        """Bedrock caches a prompt only up to such a point, and refuses one that a model does not take."""
+        return {place for ids, places in self.cache_points.items() if ids.search(sent) for place in places}
 
     def list_price(self, model: Model, sent: str) -> ListPrice:
         """What the provider is thought to charge for the id that was really sent."""

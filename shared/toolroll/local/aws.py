@@ -62,14 +62,16 @@ class EmbeddedAws:
         boto3.setup_default_session()
         boto3._get_default_session().events.register("before-send", self._answer)  # type: ignore[arg-type]
 
-    def _answer(self, request: AWSPreparedRequest, event_name: str, **_: Any) -> AWSResponse:
+    def _answer(self, request: AWSPreparedRequest, event_name: str, **_: Any) -> AWSResponse | None:
+        if (service := event_name.split(".")[1]) == "bedrock-runtime":
+            return None  # Models are not embedded, so boto3 sends this one.
         headers = {
             name.lower(): value.decode() if isinstance(value, bytes) else value
             for name, value in request.headers.items()
         }
         given: Any = request.body or b""
         body = given.read() if hasattr(given, "read") else given
-        reply = self._dispatch(event_name.split(".")[1], request.method, request.url, headers, body)
+        reply = self._dispatch(service, request.method, request.url, headers, body)
         raw = HTTPResponse(io.BytesIO(reply.body), preload_content=False)
         return AWSResponse(request.url, reply.status, reply.headers, raw)  # type: ignore[arg-type]
 

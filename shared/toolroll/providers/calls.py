@@ -26,6 +26,10 @@ def wire_of(provider: Provider) -> Wire:
     match provider.api:
         case "responses":
             return responses
+        case "bedrock":
+            from toolroll.providers import bedrock  # A turn on another provider should not pay for it.
+
+            return bedrock
     raise NotImplementedError(provider.api)
 
 
