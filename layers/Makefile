@@ -31,7 +31,8 @@ build-CoreLayer:
 	cp -R "$(ROOT)/shared/toolroll" "$(TARGET)"
 	rm -rf "$(TARGET)/toolroll/local" "$(TARGET)/toolroll/cli"
 	find "$(TARGET)/toolroll" -name __pycache__ -prune -exec rm -r {} +
-	$(if $(TOOLROLL_CATALOG),cp "$(TOOLROLL_CATALOG)" "$(TARGET)/toolroll/domain/catalog.toml")
+	$(if $(TOOLROLL_CATALOG),for shipped in "$(TARGET)"/toolroll/domain/catalog*.toml; \
+		do cp "$(TOOLROLL_CATALOG)" "$$shipped" || exit; done)
 	$(precompile)
 
 # Every function has the core layer, and Lambda counts a second copy of a package against its 250 MB.

@@ -19,6 +19,16 @@ from toolroll.settings import OPENAI, ProviderApi, settings
 
 Kind = Literal["text", "image", "transcription", "speech"]
 DEFAULT = "default"  # the provider that the settings describe
+# The regions that can call each kind of Bedrock inference profile.
+_PROFILE_REGIONS = {
+    "us": r"us-(east|west)-\d",
+    "ca": "ca-central-1",
+    "eu": "eu-.*",
+    "jp": "ap-northeast-[13]",
+    "au": "ap-southeast-[24]",
+    "apac": "ap-.*",
+    "global": ".*",
+}
 
 
 class Provider(Document):
@@ -70,6 +80,13 @@ class Model(Document):
     hosted_tools: bool = True  # if its provider runs them
     context: int | None = None  # tokens
     max_output: int | None = None
+    profiles: list[Literal["us", "ca", "eu", "jp", "au", "apac", "global"]] = []  # on Bedrock
+
+    def in_region(self, region: str) -> "Model":
+        """With its ids under the first of its inference profiles that the region can call."""
+        prefix = next((f"{p}." for p in self.profiles if re.fullmatch(_PROFILE_REGIONS[p], region)), "")
+        ids = {"provider_id": self.provider_id, "successor": self.successor}
+        return self.model_copy(update={name: id and prefix + id for name, id in ids.items()})
 
     def sends(self, today: date) -> str:
         if self.kind == "text" and self.provider == DEFAULT and (override := settings().text_model):
@@ -95,6 +112,10 @@ class Catalog(Document):
     def require(self, code: str) -> Model:
         if model := self.get(code):
             return model
+        if not code:  # Only audio asks for the `first` of a kind without looking.
+            raise Failure(
+                "provider_unsupported", "No model of this deployment takes audio. Send text instead."
+            )
         raise Failure("unknown_model", f"{code} is no longer in the catalog. Choose one from GET /v1/models.")
 
     def provider_of(self, code: str) -> Provider:
@@ -105,6 +126,19 @@ class Catalog(Document):
             base_url=given.openai_base_url,
             hosted_tools=given.hosted_tools,
         )
+
+    def on_bedrock(self) -> list[Provider]:
+        return [each for model in self.models if (each := self.provider_of(model.code)).api == "bedrock"]
+
+    def fitted_to_bedrock(self) -> "Catalog":
+        """Voice models that are put on Bedrock go, or their audio would be sent to OpenAI."""
+        models = []
+        for model in self.models:
+            if (provider := self.provider_of(model.code)).api != "bedrock":
+                models.append(model)
+            elif model.kind in ("text", "image"):
+                models.append(model.in_region(provider.aws_region))
+        return self.model_copy(update={"models": models})
 
     def hosts_tools(self, code: str) -> bool:
         if not (model := self.get(code)) or model.kind != "text" or not model.hosted_tools:
@@ -134,7 +168,8 @@ class Catalog(Document):
     def list_price(self, model: Model, sent: str) -> ListPrice:
         """What the provider is thought to charge for the id that was really sent."""
         own = {other.provider_id: other.price for other in self.models}
-        return self.list_prices.get(sent) or ListPrice(text=own.get(sent, model.price))
+        listed = self.list_prices.get(sent) or self.list_prices.get(sent.partition(".")[2])  # less a profile
+        return listed or ListPrice(text=own.get(sent, model.price))
 
     def code_for(self, given: str, kinds: tuple[Kind, ...]) -> str:
         """The code that an input means. A code wins over a provider id of the same spelling."""
@@ -149,13 +184,16 @@ class Catalog(Document):
             if spelling in (model.provider_id, model.successor):
                 detail = f"{spelling} is the provider's id; its catalog code is {model.code}."
                 raise FieldError(detail, f"Use {model.code}.")
-        raise FieldError("The catalog has no such model.", choices)
+        mute = ", and none that speaks" if "speech" in kinds and not self.first("speech") else ""
+        raise FieldError(f"The catalog has no such model{mute}.", choices)
 
 
 @cache
 def catalog() -> Catalog:
-    path = settings().catalog or Path(__file__).with_name("catalog.toml")
-    return Catalog.model_validate(tomllib.loads(path.read_text("utf-8"), parse_float=Decimal))
+    shipped = "catalog.bedrock.toml" if settings().provider_api == "bedrock" else "catalog.toml"
+    path = settings().catalog or Path(__file__).with_name(shipped)
+    written = Catalog.model_validate(tomllib.loads(path.read_text("utf-8"), parse_float=Decimal))
+    return written.fitted_to_bedrock()
 
 
 def code_of(*kinds: Kind) -> AfterValidator:
