@@ -238,6 +238,8 @@ class ScriptedBedrock(Server):
         request = received.json() | {"modelId": unquote(path[1])}
         if (step := self._step_for(request)).refusal:
             status, body, headers = step.refusal
+            if isinstance(body, str):  # such as a proxy's page
+                return exchange.reply(body, status, **headers)
             status, name, text = _error(status, body["error"])
             return exchange.reply({"message": text}, status, x_amzn_errortype=name, **headers)
         try:

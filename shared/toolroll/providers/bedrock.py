@@ -14,6 +14,8 @@ from toolroll.providers.meter import Call, Count
 from toolroll.providers.protocol import Delta, EndOfText, Piece, Prompt, Reply
 from toolroll.storage import aws
 
+_THINKING = "<thinking>"
+
 
 def stream(prompt: Prompt, call: Call) -> Iterator[Piece]:
     reader, request = _Reader(prompt, call), bedrock_request.request(prompt, call)
@@ -39,6 +41,11 @@ class _Block:
     is_reasoning: bool = False
     signature: str = ""
     redacted: bytes = b""
+    told: int = 0
+
+    def untold(self, text: str) -> list[Delta]:
+        news, self.told = text[self.told :], len(text)
+        return [Delta(news)] if news else []
 
 
 class _Reader:
@@ -77,7 +84,7 @@ class _Reader:
             case "":
                 raise errors.interrupted()
             case "max_tokens":
-                raise errors.cut_off(self._call.max_output_tokens)
+                raise errors.cut_off(bedrock_errors.max_tokens(self._call))
             case "model_context_window_exceeded":
                 raise errors.too_long()
         raise errors.cut_short(self._stop_reason)
@@ -90,8 +97,8 @@ class _Reader:
         text = (reasoning or delta).get("text") or delta.get("toolUse", {}).get("input", "")
         block.text += text
         self._call.wrote(text)
-        if delta.get("text") and not self._wants_json:
-            yield Delta(text)
+        if "text" in delta and not self._wants_json and not _THINKING.startswith(block.text.lstrip()):
+            yield from block.untold(_without_thinking(block.text))
 
     def _close(self, index: int) -> Iterator[Piece]:
         block = self._open.pop(index, _Block())
@@ -101,8 +108,9 @@ class _Reader:
         elif block.tool:
             self._keep(FunctionCall(block.tool["toolUseId"], block.tool["name"], block.text or "{}"))
         elif block.text:
-            self._keep(said := Text(_json_in(block.text) if self._wants_json else block.text))
-            yield from [Delta(said.text)] * self._wants_json
+            said = _without_thinking(block.text)
+            self._keep(Text(said := _json_in(said) if self._wants_json else said))
+            yield from block.untold(said)
             yield EndOfText()
 
     def _keep(self, part: Part) -> None:
@@ -116,6 +124,11 @@ def _reasoning(block: _Block) -> Json:
     return {
         "reasoningText": {"text": block.text} | ({"signature": block.signature} if block.signature else {})
     }
+
+
+def _without_thinking(text: str) -> str:
+    """Given tools, some models begin their text with their reasoning, which is not for a customer."""
+    return text.partition("</thinking>")[2].lstrip() if text.lstrip().startswith(_THINKING) else text
 
 
 def _json_in(text: str) -> str:

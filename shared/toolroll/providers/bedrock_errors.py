@@ -15,6 +15,8 @@ from toolroll.providers.meter import Call
 
 _CREDENTIALS = "On a laptop, sign in to AWS again. If they are in variables, restart `toolroll dev` too."
 _OTHER_MODEL = "or choose another model in the catalog or with TOOLROLL_TEXT_MODEL."
+_SAID_OUTPUT_LIMIT = re.compile(r"maximum tokens you requested exceeds the model limit of (\d+)")
+_output_limits: dict[str, int] = {}
 
 # The first pattern that is found in "ErrorName: message" decides. Bedrock has few names for many causes.
 _CAUSES = [
@@ -57,7 +59,7 @@ _CAUSES = [
         "provider_quota",
         "This AWS account has used up its Bedrock quota for {model}. Ask for more in Service Quotas.",
     ),
-    (r"^Throttling", "provider_rate_limited", "Bedrock is rate-limiting this account: {said}"),
+    (r"^(429:|Throttling)", "provider_rate_limited", "Bedrock is rate-limiting this account: {said}"),
     (
         r"^Validation.*((input|prompt) is too long|too many input tokens|context (length|limit|window))",
         "context_too_long",
@@ -72,6 +74,11 @@ _CAUSES = [
 ]
 
 
+def max_tokens(call: Call) -> int:
+    """Only a refusal tells the limit of a model that TOOLROLL_TEXT_MODEL names."""
+    return min(call.max_output_tokens, _output_limits.get(call.provider_id, call.max_output_tokens))
+
+
 @contextmanager
 def explained(call: Call) -> Iterator[None]:
     try:
@@ -80,6 +87,9 @@ def explained(call: Call) -> Iterator[None]:
         raise _reported(error, call) from error
     except exceptions.ClientError as error:
         failure = _reported(error, call)
+        if limit := _SAID_OUTPUT_LIMIT.search(str(error)):
+            _output_limits[call.provider_id] = int(limit[1])
+            raise errors.Refused(failure.code, str(failure), retry_after=0) from error
         asked = error.response["ResponseMetadata"]["HTTPHeaders"].get("retry-after", "")
         wait = float(asked) if asked.isdecimal() else 0
         may_pass = failure.code in errors.TRANSIENT_CODES
@@ -93,6 +103,8 @@ def explained(call: Call) -> Iterator[None]:
         raise Failure("provider_interrupted", "The model provider was silent for too long.") from error
     except (exceptions.HTTPClientError, HTTPError, eventstream.ParserError) as error:
         raise errors.interrupted() from error
+    except exceptions.BotoCoreError as error:  # such as a misspelt region
+        raise errors.Refused("provider_error", f"Bedrock cannot be called: {error}") from error
 
 
 def _reported(error: exceptions.ClientError, call: Call) -> Failure:

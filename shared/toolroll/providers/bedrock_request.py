@@ -18,7 +18,7 @@ from toolroll.domain.parts import (
     Text,
 )
 from toolroll.domain.runs import parse_arguments
-from toolroll.providers import schemas
+from toolroll.providers import bedrock_errors, schemas
 from toolroll.providers.meter import Call
 from toolroll.providers.protocol import Prompt
 
@@ -44,7 +44,7 @@ def request(prompt: Prompt, call: Call) -> Json:
     return {name: value for name, value in optional.items() if value} | {
         "modelId": call.provider_id,
         "messages": messages,
-        "inferenceConfig": {"maxTokens": call.max_output_tokens},
+        "inferenceConfig": {"maxTokens": bedrock_errors.max_tokens(call)},
     }
 
 
