@@ -36,17 +36,22 @@ def dev(port: int, data: Path) -> None:
 
 
 def _serve(port: int, data: Path) -> None:
+    from toolroll.domain.catalog import catalog
     from toolroll.local.stack import Stack
 
     has_provider = settings().openai_api_key or "openai_base_url" in settings().model_fields_set
     stack, starter = Stack(data, port), None
-    if not has_provider:
+    if not has_provider and not catalog().on_bedrock():
         from toolroll.local.starter import server
 
         click.echo(f"{server.NOTICE}\n")
         starter = server.start()
     key = stack.start()["api_key"]
     click.echo(f"Toolroll is at {stack.url}, with its keys in {data / 'credentials.json'}. Ctrl-C stops it.")
+    if regions := sorted({provider.aws_region for provider in catalog().on_bedrock()}):
+        click.echo(
+            f"Bedrock is called in {', '.join(regions)} with this shell's AWS credentials, and bills them."
+        )
     if sys.stdout.isatty():  # The link holds a key, which does not belong in a log file.
         click.echo(f"Console: {stack.url}/console#key={key}")
     stack.serve()

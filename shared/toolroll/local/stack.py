@@ -20,10 +20,11 @@ from toolroll.local.lambdas import Lambdas
 from toolroll.local.post_office import PostOffice
 from toolroll.local.presigned import Presigned
 from toolroll.local.queue import Queue
+from toolroll.local.shell_aws import ShellAws
 from toolroll.local.state_machine import StateMachine
 from toolroll.records import access, signing
 from toolroll.settings import settings
-from toolroll.storage import bucket, conversations, creation, files, parameters, queue, secrets
+from toolroll.storage import aws, bucket, conversations, creation, files, parameters, queue, secrets
 from toolroll.storage.access import projects
 
 
@@ -53,9 +54,12 @@ class Stack:
         self.drivers = Drivers(
             StateMachine("Creation", self.lambdas), Queue("Replies", self.lambdas), post_office
         )
+        _read_settings()
+        shell = ShellAws() if catalog().on_bedrock() else None
         self.aws = EmbeddedAws(self.data, self._journal, self.url, self.drivers)
-        settings.cache_clear()
-        catalog()  # A broken catalog should stop the start, not the first request.
+        if shell:
+            _reach_bedrock(shell)
+        _read_settings()
         parameters.set_once(secrets.KEY_PARAMETER, keys["secrets_key"])
         parameters.set_once(signing.KEY_PARAMETER, access.digest(f"signing {keys['secrets_key']}"))
         presigned = Presigned(self.aws, self.lambdas)
@@ -96,6 +100,20 @@ class Stack:
                 queue.wake(project.id, chat)
         for key in bucket.keys_in(files.UPLOADS):
             presigned.announce(key).result()
+
+
+def _read_settings() -> None:
+    settings.cache_clear()
+    catalog.cache_clear()
+    catalog()  # A broken catalog should stop the start, not the first request.
+
+
+def _reach_bedrock(shell: ShellAws) -> None:
+    if not all(provider.region or shell.region for provider in catalog().on_bedrock()):
+        raise Failure("aws_region", "Bedrock needs a region. Set AWS_REGION, or give your AWS profile one.")
+    # The embedded AWS has AWS_DEFAULT_REGION, and reads neither of these.
+    os.environ.update({"AWS_REGION": shell.region, aws.BEDROCK_ENDPOINT: shell.endpoint})
+    aws.bedrock_session = shell.boto3_session()
 
 
 def _listen(port: int) -> socket.socket:
