@@ -1,5 +1,6 @@
 """The catalog: the codes that documents store, what each costs, and what it sends today."""
 
+import os
 import re
 import tomllib
 from datetime import date
@@ -18,6 +19,16 @@ from toolroll.settings import OPENAI, ProviderApi, settings
 
 Kind = Literal["text", "image", "transcription", "speech"]
 DEFAULT = "default"  # the provider that the settings describe
+# The regions that can call each kind of Bedrock inference profile.
+_PROFILE_REGIONS = {
+    "us": r"us-(east|west)-\d",
+    "ca": "ca-central-1",
+    "eu": "eu-.*",
+    "jp": "ap-northeast-[13]",
+    "au": "ap-southeast-[24]",
+    "apac": "ap-.*",
+    "global": ".*",
+}
 
 
 class Provider(Document):
@@ -25,6 +36,11 @@ class Provider(Document):
     api: ProviderApi = "responses"
     base_url: str = Field(OPENAI, pattern=r"^https?://")
     hosted_tools: bool | None = None
+    region: str | None = None  # Bedrock's, if that is not the deployment's
+
+    @property
+    def aws_region(self) -> str:
+        return self.region or os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION", "")
 
     @property
     def is_openai(self) -> bool:
@@ -64,6 +80,13 @@ class Model(Document):
     hosted_tools: bool = True  # if its provider runs them
     context: int | None = None  # tokens
     max_output: int | None = None
+    profiles: list[Literal["us", "ca", "eu", "jp", "au", "apac", "global"]] = []  # on Bedrock
+
+    def in_region(self, region: str) -> "Model":
+        """With its ids under the first of its inference profiles that the region can call."""
+        prefix = next((f"{p}." for p in self.profiles if re.fullmatch(_PROFILE_REGIONS[p], region)), "")
+        ids = {"provider_id": self.provider_id, "successor": self.successor}
+        return self.model_copy(update={name: id and prefix + id for name, id in ids.items()})
 
     def sends(self, today: date) -> str:
         if self.kind == "text" and self.provider == DEFAULT and (override := settings().text_model):
@@ -79,6 +102,7 @@ class Catalog(Document):
     list_prices: dict[str, ListPrice]
     hosted_fees: dict[str, Decimal]
     reasoning_ids: re.Pattern[str] | None = None
+    cache_points: dict[re.Pattern[str], list[Literal["instructions", "question", "results"]]] = {}
     providers: list[Provider] = []
     hard_requests: str | None = None  # the code that the assistant moves up to
 
@@ -88,6 +112,10 @@ class Catalog(Document):
     def require(self, code: str) -> Model:
         if model := self.get(code):
             return model
+        if not code:  # Only audio asks for the `first` of a kind without looking.
+            raise Failure(
+                "provider_unsupported", "No model of this deployment takes audio. Send text instead."
+            )
         raise Failure("unknown_model", f"{code} is no longer in the catalog. Choose one from GET /v1/models.")
 
     def provider_of(self, code: str) -> Provider:
@@ -98,6 +126,19 @@ class Catalog(Document):
             base_url=given.openai_base_url,
             hosted_tools=given.hosted_tools,
         )
+
+    def on_bedrock(self) -> list[Provider]:
+        return [each for model in self.models if (each := self.provider_of(model.code)).api == "bedrock"]
+
+    def fitted_to_bedrock(self) -> "Catalog":
+        """Voice models that are put on Bedrock go, or their audio would be sent to OpenAI."""
+        models = []
+        for model in self.models:
+            if (provider := self.provider_of(model.code)).api != "bedrock":
+                models.append(model)
+            elif model.kind in ("text", "image"):
+                models.append(model.in_region(provider.aws_region))
+        return self.model_copy(update={"models": models})
 
     def hosts_tools(self, code: str) -> bool:
         if not (model := self.get(code)) or model.kind != "text" or not model.hosted_tools:
@@ -120,10 +161,15 @@ class Catalog(Document):
             return model.reasoning
         return bool(self.reasoning_ids and self.reasoning_ids.fullmatch(sent))
 
+    def cache_points_of(self, sent: str) -> set[str]:
+        """Bedrock caches a prompt only up to such a point, and refuses one that a model does not take."""
+        return {place for ids, places in self.cache_points.items() if ids.search(sent) for place in places}
+
     def list_price(self, model: Model, sent: str) -> ListPrice:
         """What the provider is thought to charge for the id that was really sent."""
         own = {other.provider_id: other.price for other in self.models}
-        return self.list_prices.get(sent) or ListPrice(text=own.get(sent, model.price))
+        listed = self.list_prices.get(sent) or self.list_prices.get(sent.partition(".")[2])  # less a profile
+        return listed or ListPrice(text=own.get(sent, model.price))
 
     def code_for(self, given: str, kinds: tuple[Kind, ...]) -> str:
         """The code that an input means. A code wins over a provider id of the same spelling."""
@@ -145,13 +191,16 @@ class Catalog(Document):
                 raise FieldError(
                     detail, f"Use {model.code}.", code="provider_id_for_code", params={"model": model.code}
                 )
-        raise FieldError("The catalog has no such model.", choices, code="unknown_model")
+        mute = ", and none that speaks" if "speech" in kinds and not self.first("speech") else ""
+        raise FieldError(f"The catalog has no such model{mute}.", choices, code="unknown_model")
 
 
 @cache
 def catalog() -> Catalog:
-    path = settings().catalog or Path(__file__).with_name("catalog.toml")
-    return Catalog.model_validate(tomllib.loads(path.read_text("utf-8"), parse_float=Decimal))
+    shipped = "catalog.bedrock.toml" if settings().provider_api == "bedrock" else "catalog.toml"
+    path = settings().catalog or Path(__file__).with_name(shipped)
+    written = Catalog.model_validate(tomllib.loads(path.read_text("utf-8"), parse_float=Decimal))
+    return written.fitted_to_bedrock()
 
 
 def code_of(*kinds: Kind) -> AfterValidator:
