@@ -6,7 +6,7 @@ BIN := .venv/bin
 export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: run test lint bench endure lock build rehearse deploy
+.PHONY: run test lint bench endure lock template build rehearse deploy
 
 run: .venv/installed  ## Start the stack, run the example agents, and leave the server up.
 	@$(BIN)/python examples/first_run.py --port $(PORT)
@@ -29,6 +29,9 @@ bench: .venv/installed .venv-agno/installed  ## The figures in docs/performance.
 
 endure: .venv/installed  ## Kills under load, storage faults at random, and a fuzzer over the whole API.
 	$(BIN)/pytest tests/endurance
+
+template: .venv/installed  ## Write template.yaml from its sources in infra/.
+	$(BIN)/python -m infra.generate
 
 build: .venv-sam/installed  ## Check the template, and build the functions and layers.
 	.venv-sam/bin/sam validate --lint --region us-east-1

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from tests.rig.loopback import Shop
 from toolroll.channels.lex import heard, reply
 from toolroll.cli.call import call
+from toolroll.local import template
 from toolroll.local.contact_flow import definition, walk
 
 DIALLED, CALLER = "+12025550100", "+12025550123"
@@ -17,6 +18,10 @@ def hold(hook, *lines):
     ending = walk(DIALLED, CALLER, hook, said.append, lambda: next(script, None))
     assert said[0].startswith("Hello")
     return ending, said[1:]
+
+
+def test_the_laptop_walks_the_flow_that_is_deployed():
+    assert definition() == json.loads(template.properties("PhoneFlow")["Content"]["Fn::Sub"])
 
 
 def test_every_transition_leads_to_an_action_and_every_action_is_reached():

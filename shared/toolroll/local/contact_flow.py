@@ -1,4 +1,4 @@
-"""Connect and Lex on a laptop: one call through the contact flow in template.yaml."""
+"""Connect and Lex on a laptop: one call through the contact flow in infra/phone-flow.json."""
 
 import json
 from collections.abc import Callable
@@ -11,7 +11,7 @@ _SESSION = "$.Lex.SessionAttributes."
 
 
 def definition() -> dict[str, Any]:
-    flow: dict[str, Any] = json.loads(template.properties("PhoneFlow")["Content"]["Fn::Sub"])
+    flow: dict[str, Any] = json.loads((template.ROOT / "infra/phone-flow.json").read_text("utf-8"))
     return flow
 
 

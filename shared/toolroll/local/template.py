@@ -31,10 +31,14 @@ def _intrinsic(loader: _Loader, name: str, node: yaml.Node) -> dict[str, Any]:
 _Loader.add_multi_constructor("!", _intrinsic)
 
 
+def parse(text: str) -> dict[str, Any]:
+    loaded: dict[str, Any] = yaml.load(text, _Loader)
+    return loaded
+
+
 @cache
 def template() -> dict[str, Any]:
-    loaded: dict[str, Any] = yaml.load((ROOT / "template.yaml").read_text("utf-8"), _Loader)
-    return loaded
+    return parse((ROOT / "template.yaml").read_text("utf-8"))
 
 
 def properties(resource: str) -> dict[str, Any]:

@@ -1,0 +1,196 @@
+# Who may touch what. `make template` turns this into the functions' roles in template.yaml.
+#
+#   chats         A kind of data in the table, which is how its partition keys start.
+#                 read: by key. list: a whole partition. put: whole items. write: put, or change in place.
+#                 delete: one item. purge: in batches, where IAM cannot tell deleting from putting.
+#   collections   Five kinds at once: agents, apps, chats, contacts and profiles.
+#   files/        A folder of the bucket: read, write, delete.
+#   /signing-key  One of the stack's parameters in Systems Manager: read, write.
+#   The rest      list: bucket. scan: table. send: queue, mail. delay: queue. start: creation. call: bedrock.
+#
+# SAM also lets every function write logs, and Reply take messages from queues. What AWS's own services
+# may do (Step Functions, SES and Lex) is in stack.yaml.
+
+groups:
+  check an API key:
+    read: [credential]
+  spend budget:
+    read: [ledger, projects, spend]
+    list: [spend]
+    put: [ledger]
+    write: [spend, totals]
+  call a model:
+    read: [/openai-api-key, /providers/*]
+    call: [bedrock] # only if the stack's parameters say that it uses Bedrock
+  read files:
+    read: [files, files/, uploads/]
+    list: [bucket] # Without it, S3 answers 403 for an object that is not there.
+  run a turn:
+    read: [agents, apps, chats, contacts, runs, secrets, agents/, runs/, /secrets-key]
+    put: [files, history, runs]
+    write: [contacts, messages, files/, messages/, runs/]
+    delete: [messages, runs/] # the lease, and the text of a run whose chat was deleted under it
+  answer a member:
+    list: [agents, contacts]
+    put: [chats]
+    write: [addresses]
+  answer a customer:
+    put: [threads, traces]
+    write: [counts]
+    delete: [runs]
+  take in a message:
+    read: [addresses, claims, contacts, plans]
+    put: [chats, claims, contacts, history, inbox, messages, traces]
+    write: [addresses, counts, messages/]
+    send: [queue]
+  continue a conversation:
+    read: [chats, messages, plans, messages/]
+    put: [history, inbox, messages]
+    write: [chats, messages/]
+
+functions:
+  # Records.
+  List:
+    may: [check an API key]
+    read: [collections, messages/]
+    list: [collections, history, messages]
+  Get:
+    may: [check an API key]
+    read: [collections]
+  Create:
+    may: [check an API key]
+    read: [collections, receipt]
+    put: [collections, history, receipt]
+    write: [addresses, agents, apps, files]
+    start: [creation]
+  Update:
+    may: [check an API key]
+    read: [collections, files, history, listings, projects, shares]
+    list: [shares]
+    put: [history]
+    write: [collections, addresses, files]
+    start: [creation]
+  Delete:
+    may: [check an API key]
+    read: [collections, files, messages, plans, purges, runs, messages/, runs/]
+    list: [chats, history, messages, purges, runs, shares, traces, bucket]
+    put: [messages, runs, traces]
+    write: [addresses, apps, files, purges]
+    delete: [collections, files, inbox, listings, messages, purges, runs, shares, traces,
+             agents/, files/, messages/, runs/]
+    purge: [history, messages, shares]
+  Share:
+    may: [check an API key]
+    read: [collections, files, projects, shares]
+    list: [shares]
+    put: [shares]
+    write: [collections]
+    delete: [collections, shares]
+  Marketplace:
+    may: [check an API key]
+    read: [agents, apps, files, listings, plans, projects, shares]
+    list: [listings]
+    put: [listings, shares]
+    write: [agents]
+    delete: [agents, listings, shares]
+
+  # Files, and the steps that prepare an agent.
+  Files:
+    may: [check an API key, read files]
+    read: [agents, receipt, agents/]
+    list: [files, purges]
+    put: [purges, receipt]
+    write: [files, files/, uploads/]
+    delete: [files, purges, files/]
+  Uploaded:
+    may: [read files]
+    read: [agents]
+    write: [agents, files, files/]
+    delete: [files/, uploads/]
+    start: [creation]
+  Creation:
+    may: [spend budget, call a model, read files]
+    read: [agents, agents/]
+    write: [agents, files, agents/]
+    delete: [agents/, files/]
+
+  # Runs. Most of Run's own rights are the assistant's.
+  Run:
+    may: [check an API key, spend budget, call a model, read files, run a turn, answer a member]
+    read: [listings, messages, plans, profiles, receipt, messages/]
+    list: [apps, chats, files, history, inbox, ledger, messages, plans, profiles, runs, shares, totals]
+    put: [receipt, traces]
+    write: [agents, chats, profiles]
+    start: [creation]
+  Doors:
+    may: [check an API key, spend budget, call a model, read files, run a turn, answer a member]
+  Activity:
+    may: [check an API key, spend budget]
+    read: [chats, messages, runs, runs/]
+    list: [ledger, runs, totals]
+    write: [messages]
+
+  # Customers.
+  Plans:
+    may: [check an API key, continue a conversation]
+    read: [addresses, agents, projects, receipt, route, /signing-key]
+    list: [history, inbox, messages, plans, purges, shares]
+    put: [purges, receipt, route]
+    write: [agents, messages, plans, /signing-key]
+    delete: [addresses, messages, plans, purges, route]
+    purge: [history]
+    send: [queue]
+  Chat:
+    may: [check an API key, take in a message, continue a conversation]
+    read: [counts, threads]
+    put: [threads]
+  Form:
+    may: [take in a message]
+    read: [route]
+  Email:
+    may: [take in a message, continue a conversation]
+    read: [counts, route, threads, mail/, /signing-key]
+    list: [messages, bucket]
+    put: [files, threads]
+    write: [messages, files/]
+    delete: [files/, mail/, messages/]
+  Widget:
+    may: [take in a message, continue a conversation,
+          spend budget, call a model, read files, run a turn, answer a customer]
+    read: [route, threads, /signing-key]
+    list: [messages]
+  Phone:
+    may: [take in a message, continue a conversation,
+          spend budget, call a model, read files, run a turn, answer a customer]
+    read: [route, threads]
+    list: [messages]
+  Reply:
+    may: [continue a conversation, spend budget, call a model, read files, run a turn, answer a customer]
+    read: [addresses, counts, /signing-key]
+    send: [mail]
+    delay: [queue]
+
+  # Projects, keys and secrets.
+  Access:
+    may: [check an API key]
+    read: [agents, keys, projects, receipt]
+    list: [keys, projects]
+    put: [credential, keys, purges, receipt]
+    write: [projects]
+    delete: [credential, keys]
+  Removal:
+    may: [check an API key]
+    read: [keys, projects]
+    list: [keys, plans, bucket]
+    scan: [table] # It sees what each item is and whose, and none of its content.
+    write: [projects]
+    delete: [credential, keys, projects, agents/, files/, messages/, runs/, uploads/]
+    purge: ["*#project_*", listings, route] # the first is every kind that belongs to a project
+  Secrets:
+    may: [check an API key]
+    read: [/secrets-key]
+    list: [secrets]
+    put: [secrets]
+    write: [/secrets-key]
+    delete: [secrets]
+  About: {}
