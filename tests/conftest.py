@@ -171,7 +171,7 @@ def customers(api, admin, stack):
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--audit-roles", action="store_true", help="Fail if a role has an action that no test used."
+        "--audit-roles", action="store_true", help="Fail if infra/access.yaml grants what no test used."
     )
 
 
@@ -182,6 +182,10 @@ def pytest_testnodedown(node):
 def pytest_sessionfinish(session):
     if hasattr(session.config, "workeroutput"):
         session.config.workeroutput["used"] = list(roles.USED)
-    elif session.config.getoption("--audit-roles") and session.exitstatus == 0 and (unused := roles.unused()):
-        print(f"\nGranted in template.yaml, but never used: {unused}")
+    elif (
+        session.config.getoption("--audit-roles")
+        and session.exitstatus == 0
+        and (unused := roles.unused(roles.USED))
+    ):
+        print("\nGranted in infra/access.yaml, but never used:", *unused, sep="\n  ")
         session.exitstatus = 1

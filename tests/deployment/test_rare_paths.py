@@ -1,11 +1,14 @@
 """Paths that few requests take, through every function that can take them, so that its role is tested."""
 
+import json
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.helpdesk.test_pipeline import ask
-from tests.rig.client import ok, refused
-from tests.rig.provider import KEY, call, say
-from toolroll.storage import parameters
+from tests.rig.client import eventually, ok, refused
+from tests.rig.provider import KEY, call, held, say
+from toolroll.storage import bucket, conversations, parameters, routes, table
 
 
 @pytest.fixture
@@ -80,3 +83,86 @@ def test_a_conversation_larger_than_an_item_is_kept_whole(api, stack, customers,
     refused(customers.form(form, message=longest, more=longest), 422, "body")
     ok(customers.form(form, message=longest, more=longest[7:]), 202)
     assert len(customers.messages()[-1]["text"]) == 20_000
+
+
+@pytest.mark.parametrize("door", ["run", "openai", "chat", "widget", "phone"])
+def test_a_large_run_whose_chat_is_deleted_under_it_leaves_no_text_in_the_bucket(
+    api, customers, provider, door
+):
+    agent = api.agent()
+    plan = door not in ("run", "openai") and customers.plan(door, agent)
+    provider.will(step := held(say("x" * 70_000)))
+    body = {"model": agent, "messages": [{"role": "user", "content": "Hello"}]}
+    start = {
+        "run": lambda: api.run(agents=[agent]),
+        "openai": lambda: api.post("/openai/v1/chat/completions", json=body),
+        "chat": lambda: customers.chat(plan),
+    }.get(door, lambda: ask(customers, plan, "Hello"))
+    with ThreadPoolExecutor() as pool:
+        turn = pool.submit(start)
+        eventually(lambda: provider.requests)
+        [run] = api.all("runs")
+        ok(api.delete(f"/v1/chats/{run['chat']}"), 204)
+        bucket.put(f"runs/{api.project}/{run['id']}/checkpoint.json", b"{}")  # as one that raced the deletion
+        step.resume.set()
+        turn.exception()
+    assert bucket.keys_in(f"runs/{api.project}") == []
+    assert "xxx" not in api.get("/v1/runs").text
+
+
+def test_the_assistant_reaches_every_kind_that_it_has_a_tool_for(api, provider):
+    def told(tool, **arguments):
+        provider.will(call(tool, arguments), say("Done."))
+        return api.run(chat=api.create("chats", assistant=True)["id"])["tool_calls"][0]["output"]
+
+    provider.will(say("x" * 70_000))
+    large = api.run()
+    assert "xxx" in told("list_messages", chat=large["chat"])
+    assert large["id"] in told("get_run", id=large["id"])
+    for kind in ("chat", "profile"):
+        id = json.loads(told(f"create_{kind}", name="Old"))["id"]
+        assert json.loads(told(f"update_{kind}", id=id, name="New"))["name"] == "New"
+    for tool in (
+        "list_apps",
+        "list_chats",
+        "list_files",
+        "list_inbox",
+        "list_profiles",
+        "list_runs",
+        "get_usage",
+    ):
+        assert told(tool).startswith('{"items":')
+
+
+@pytest.mark.parametrize(
+    ("collection", "fields"), [("apps", {"code": "def one():\n    return 1"}), ("contacts", {})]
+)
+def test_a_repeated_creation_returns_the_first_record(api, collection, fields):
+    request = {"json": {"name": "Once"} | fields, "headers": {"Idempotency-Key": "once"}}
+    assert ok(api.post(f"/v1/{collection}", **request)) == ok(api.post(f"/v1/{collection}", **request))
+
+
+def test_an_installed_agent_that_a_plan_needs_stays(api, new_project, customers):
+    publisher = new_project()
+    ok(publisher.post("/v1/marketplace", json={"agent": (agent := publisher.agent())}))
+    ok(api.post(f"/v1/marketplace/{agent}/install"))
+    plan = customers.plan("chat", agent)
+    assert refused(api.delete(f"/v1/marketplace/{agent}/install"), 409)["needed_by"][0]["id"] == plan["id"]
+    ok(publisher.delete(f"/v1/marketplace/{agent}"))
+
+
+def test_erasure_finds_spam_that_the_first_release_did_not_file_under_its_sender(api, customers):
+    customers.mail(customers.plan("email"), spam="FAIL")
+    contact = api.create("contacts", email="buyer@example.com")
+    traces = conversations.traces(api.project, routes.address_trace("email:buyer@example.com"))
+    table.delete_many([*traces, table.Key(f"purges#{api.project}", "backfill")])
+    ok(api.delete(f"/v1/contacts/{contact['id']}?erase=true"), 204)
+    assert api.all("chats") == []
+
+
+def test_deleting_a_project_takes_its_large_runs_and_unfinished_uploads(api, admin):
+    folders = [f"runs/{api.project}", f"uploads/{api.project}"]
+    for folder in folders:
+        bucket.put(f"{folder}/left/over", b"private")
+    ok(admin.delete(f"/v1/projects/{api.project}"), 204)
+    assert [bucket.keys_in(folder) for folder in folders] == [[], []]

@@ -9,11 +9,14 @@ from importlib.metadata import packages_distributions
 import pytest
 from samtranslator.translator.transform import transform
 
-from tests.rig.roles import grants
+from infra import access
+from infra.generate import generate
+from tests.rig.roles import grants, unused
 from toolroll.api.openapi import document
 from toolroll.local import template
 
 DISTRIBUTIONS = packages_distributions()
+CALL_MODELS = {"Run", "Doors", "Widget", "Phone", "Reply", "Creation"}
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +29,10 @@ def translated():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("AWS_DEFAULT_REGION", "us-east-1")
         return transform(source, {"AdminKeySha256": "0" * 64}, None)["Resources"]
+
+
+def test_the_template_is_what_its_sources_make():
+    assert (template.ROOT / "template.yaml").read_bytes() == generate().encode(), "Run `make template`."
 
 
 def test_the_templates_routes_are_the_openapi_documents(connect):
@@ -53,13 +60,15 @@ def test_exactly_the_routes_behind_the_web_adapter_stream(translated):
         streams = "response-streaming-invocations" in json.dumps(integration["uri"])
         assert streams == route.streams == (template.properties(route.function).get("Handler") == "run.sh")
         assert (integration.get("responseTransferMode") == "STREAM") == streams
-    assert paths["/v1/runs"]["post"]["x-amazon-apigateway-integration"]["timeoutInMillis"] == 900_000
+    for long in (paths["/v1/runs"]["post"], paths["/v1/runs/{id}/events"]["get"]):
+        assert long["x-amazon-apigateway-integration"]["timeoutInMillis"] == 900_000
 
 
 def test_every_role_is_confined_to_named_actions_and_kinds_of_data():
     functions = set(template.functions()) - {"RemovalFunction"}  # It deletes whatever a project has.
     every_grant = {grant for function in functions for grant in grants(function)}
-    assert not [action for action, _ in grants("RemovalFunction") if re.search("s3:Get|Put|BatchGet", action)]
+    removal_sees = {kind for action, kind in grants("RemovalFunction") if re.search("Get|Query|Put", action)}
+    assert removal_sees == {"credential#*", "keys#*", "plans#*", "projects"}
     assert not [grant for grant in every_grant if "*" in grant[0] or grant[1].startswith("*")]
 
     def who(action, pattern):
@@ -72,6 +81,59 @@ def test_every_role_is_confined_to_named_actions_and_kinds_of_data():
     assert who("dynamodb:PutItem", "credential#*") == {"Access"}
     assert who("ssm:GetParameter", "secrets-key") == {"Run", "Doors", "Widget", "Phone", "Reply", "Secrets"}
     assert who("dynamodb:DeleteItem", "ledger#*") == who("dynamodb:UpdateItem", "ledger#*") == set()
+    assert who("ssm:GetParameter", "openai-api-key") == who("ssm:GetParameter", "providers/*") == CALL_MODELS
+
+
+def test_only_functions_that_call_models_may_call_bedrock_and_only_if_the_stack_uses_it(translated):
+    models = ["*::foundation-model", "*:${AWS::AccountId}:inference-profile"]
+    models += ["*:${AWS::AccountId}:application-inference-profile"]
+    allow = {
+        "Effect": "Allow",
+        "Action": ["bedrock:InvokeModelWithResponseStream"],
+        "Resource": [{"Fn::Sub": f"arn:${{AWS::Partition}}:bedrock:{each}/*"} for each in models],
+    }
+    assert {name for name, resource in translated.items() if "bedrock:" in json.dumps(resource)} == {
+        f"{name}FunctionRole" for name in CALL_MODELS
+    }
+    for name in CALL_MODELS:
+        [policy] = translated[f"{name}FunctionRole"]["Properties"]["Policies"]
+        assert [each for each in policy["PolicyDocument"]["Statement"] if "bedrock:" in json.dumps(each)] == [
+            {"Fn::If": ["HasBedrock", allow, {"Ref": "AWS::NoValue"}]}
+        ]
+        settings = translated[f"{name}Function"]["Properties"]["Environment"]["Variables"]
+        assert settings["TOOLROLL_PROVIDER_API"] == {"Ref": "ProviderApi"}
+    either = [
+        {"Fn::Equals": [{"Ref": "ProviderApi"}, "bedrock"]},
+        {"Fn::Equals": [{"Ref": "UsesBedrock"}, "true"]},
+    ]
+    assert template.template()["Conditions"]["HasBedrock"] == {"Fn::Or": either}
+    parameters = template.template()["Parameters"]
+    assert (parameters["ProviderApi"]["Default"], parameters["UsesBedrock"]["Default"]) == (
+        "responses",
+        "false",
+    )
+
+
+@pytest.mark.parametrize(
+    ("never", "found"),
+    [
+        ("nothing", []),
+        ("GetFunction .* apps#", ["Get: read apps"]),
+        ("FilesFunction s3:PutObject uploads/", ["Files: write uploads/"]),
+        ("CreateFunction dynamodb:UpdateItem apps#", ["Create: write apps"]),
+        ("PhoneFunction .* secrets#", []),
+        ("(Run|Doors|Widget|Phone|Reply)Function .* secrets#", ["run a turn: read secrets"]),
+        ("GetFunction .* credential#", ["Get: may check an API key"]),
+    ],
+)
+def test_the_audit_names_each_grant_that_is_broader_than_its_use(never, found):
+    everything = {(function, *grant) for function in template.functions() for grant in grants(function)}
+    assert unused({use for use in everything if not re.match(never, " ".join(use))}) == found
+
+
+def test_a_right_that_the_table_has_no_word_for_is_refused():
+    with pytest.raises(ValueError, match=r"`list: \[files/\]`"):
+        access.statements([("list", "files/")])
 
 
 @pytest.mark.parametrize("function", template.functions())
@@ -142,6 +204,10 @@ def test_every_log_expires_and_every_alarm_tells_someone(translated):
 
 def test_the_stack_is_within_awss_own_limits(translated):
     assert len(translated) < 500
+    for role in (each["Properties"] for each in translated.values() if each["Type"] == "AWS::IAM::Role"):
+        # No ARN that a reference stands for is longer than this, even with the longest of stack names.
+        text = json.dumps(role.get("Policies"), separators=(",", ":"))
+        assert len(re.sub(r'{"(Ref|Fn::GetAtt|Fn::Sub)":".*?"}', "x" * 250, text)) < 10_240
     assert (
         max(Counter(route.function for route in template.routes()).values()) <= 40
     )  # a function's 20 KB policy

@@ -39,7 +39,7 @@ def test_an_agent_is_created_prepared_listed_changed_and_deleted(api):
     agent = prepared(api, name="Desk")
     assert (agent["status"], agent["generated"]) == ("ready", GENERATED)
     assert [step["status"] for step in agent["steps"]] == ["done", "skipped", "done"]
-    assert [each["name"] for each in api.all("agents")] == ["ConversationTransaction"]
+    assert [each["name"] for each in api.all("agents")] == ["Desk"]
     api.change("agents", agent["id"], name="Front desk")
     assert api.read(f"agents/{agent['id']}")["name"] == "Front desk"
     ok(api.delete(f"/v1/agents/{agent['id']}"), 204)
@@ -66,6 +66,16 @@ def test_a_customers_message_is_answered_through_the_queue(api, provider):
     [chat] = api.all("chats")
     eventually(lambda: len(api.said(chat["id"])) > 1, COLD)
     assert api.said(chat["id"]) == [("user", "Hello"), ("assistant", "Hi")]
+
+
+def test_a_project_is_deleted_with_its_keys_and_files(api, cloud):
+    file = api.upload("a.txt", b"Hello")
+    eventually(lambda: api.read(f"files/{file}")["status"] == "ready", COLD)
+    with Api(api.base_url, ADMIN_KEY) as admin:
+        ok(admin.delete(f"/v1/projects/{api.project}"), 204)
+    refused(api.get("/v1/me"), 401)
+    left = cloud.client("s3").list_objects_v2(Bucket=cloud.physical("Bucket"), Prefix=f"files/{api.project}")
+    assert left["KeyCount"] == 0
 
 
 def test_a_function_is_refused_once_its_role_lacks_a_grant(api, cloud):

@@ -26,6 +26,7 @@ ANSWERS = {  # a request's status, and something that its body has
     "list": (200, "Desk"),
     "marketplace": (200, "items"),
     "plans": (201, "chat"),
+    "removal": (204, ""),
     "run": (200, "Scripted"),
     "secrets": (200, "api.example.com"),
     "share": (200, "items"),
@@ -96,7 +97,7 @@ def use(api, provider, new_agent):
 )
 def test_a_sample_request_is_answered(api, bench, provider, new_agent, new_plan, folder):
     provider.will(say("Scripted"))
-    values = {"API_KEY": api.key, "AGENT_ID": new_agent()}
+    values = {"API_KEY": api.key, "AGENT_ID": new_agent(), "ADMIN_KEY": ADMIN_KEY, "PROJECT_ID": api.project}
     if folder in ("chat", "form", "widget"):
         sites = {"origins": ["https://shop.example"]} if folder == "widget" else {}
         values[f"{folder.upper()}_PLAN"] = new_plan(folder, **sites)

@@ -6,9 +6,15 @@ from fnmatch import fnmatchcase
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
+from infra import access
 from toolroll.local import lambdas, template
+from toolroll.storage import bucket, parameters
 
-USED = set()  # of (function, action)
+USED = set()  # of (function, action, pattern)
+_UNSEEN = (
+    "call",
+    "bedrock",
+)  # Its requests do not go to the embedded AWS. test_template.py checks the grant.
 _IN_TRANSACTION = {"Put": "PutItem", "Update": "UpdateItem", "Delete": "DeleteItem"}
 _S3 = {"GET": "GetObject", "HEAD": "GetObject", "PUT": "PutObject", "DELETE": "DeleteObject"}
 
@@ -25,13 +31,42 @@ def grants(function):
     found = set()
     for policy in template.properties(function).get("Policies", []):
         document = template.properties(policy["Ref"])["PolicyDocument"] if "Ref" in policy else policy
-        for statement in document["Statement"]:
-            found |= {(action, pattern) for action in statement["Action"] for pattern in _patterns(statement)}
+        found |= _allowed_by(document["Statement"])
     return found
 
 
-def unused():
-    return sorted({(name, action) for name in template.functions() for action, _ in grants(name)} - USED)
+def unused(used):
+    """Grants that no holder used, and groups of which a member used nothing."""
+    functions, groups = access.rows("functions"), access.rows("groups")
+
+    def is_used(grant, holders):
+        allowed = _allowed_by(access.statements([grant]))
+        if grant[0] == "write":  # If it only ever puts, `put` is enough.
+            allowed = {each for each in allowed if each[0] != "dynamodb:PutItem"}
+        return any((f"{name}Function", *each) in used for name in holders for each in allowed)
+
+    members = {group: [name for name, row in functions.items() if group in row.groups] for group in groups}
+    return [
+        f"{name}: {' '.join(grant)}"
+        for name, row in (groups | functions).items()
+        for grant in sorted(row.grants - {_UNSEEN})
+        if not is_used(grant, members.get(name, [name]))
+    ] + [
+        f"{name}: may {group}"
+        for group, row in groups.items()
+        for name in members[group]
+        if not any(is_used(grant, [name]) for grant in row.grants)
+    ]
+
+
+def _allowed_by(statements):
+    """Without what depends on a parameter of the stack."""
+    return {
+        (action, pattern)
+        for statement in statements
+        for action in statement.get("Action", [])
+        for pattern in _patterns(statement)
+    }
 
 
 def _patterns(statement):
@@ -59,7 +94,7 @@ def _needs(service, method, url, headers, body):
     if service == "sesv2":
         return [("ses:SendRawEmail", ""), ("ses:SendEmail", "")]
     if service == "ssm":
-        return [(f"ssm:{operation}", request["Name"].rpartition("/")[2])]
+        return [(f"ssm:{operation}", request["Name"].removeprefix(parameters.path("")))]
     match operation:
         case "Scan":
             return [("dynamodb:Scan", "")]
@@ -80,7 +115,7 @@ def _needs(service, method, url, headers, body):
 class Watch:
     def __init__(self, aws):
         self.trips, self.denied, self.intercept = [], [], None
-        dispatch = aws._dispatch
+        dispatch, presign = aws._dispatch, bucket._presign
 
         def watched(*request):
             trip = Trip(lambdas.running.get(None), tuple(_needs(*request)))
@@ -91,12 +126,21 @@ class Watch:
                 self._check(Trip(trip.function, (("s3:ListBucket", ""),)))
             return reply
 
-        aws._dispatch = watched
+        def signed(operation, **request):
+            """Whoever uses a presigned URL has the rights of the function that signed it."""
+            action = {"get_object": "s3:GetObject", "put_object": "s3:PutObject"}[operation]
+            self._check(Trip(lambdas.running.get(None), ((action, request["Key"]),)))
+            return presign(operation, **request)
+
+        aws._dispatch, bucket._presign = watched, signed
 
     def _check(self, trip):
         for action, key in trip.needs if trip.function else ():
-            USED.add((trip.function, action))
-            if not any(action == a and fnmatchcase(key, pattern) for a, pattern in grants(trip.function)):
+            patterns = [
+                pattern for a, pattern in grants(trip.function) if a == action and fnmatchcase(key, pattern)
+            ]
+            USED.update((trip.function, action, pattern) for pattern in patterns)
+            if not patterns:
                 self.denied.append(f"{trip.function} may not {action} on {key}")
 
     def reset(self):
