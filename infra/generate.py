@@ -117,7 +117,7 @@ class _Dumper(yaml.SafeDumper):
     def choose_scalar_style(self) -> str:
         style, event = super().choose_scalar_style(), self.event
         assert isinstance(event, yaml.ScalarEvent)
-        if event.tag.startswith("!") and re.fullmatch(r"[\w.]+", event.value):
+        if str(event.tag).startswith("!") and re.fullmatch(r"[\w.]+", event.value):
             return ""
         return '"' if style or "#" in event.value else ""
 
