@@ -14,7 +14,7 @@ from tests.rig.loopback import Shop
 from tests.rig.roles import Watch
 from toolroll.domain.catalog import catalog
 from toolroll.local.stack import Stack
-from toolroll.providers import sdk
+from toolroll.providers import chat_dialects, sdk
 from toolroll.providers.connection import client
 from toolroll.settings import settings
 from toolroll.storage import creation, parameters
@@ -137,6 +137,7 @@ def configure():
                 connection().close()
         for cached in (settings, catalog, client, sdk.client):
             cached.cache_clear()
+        chat_dialects.learned.clear()
 
     with pytest.MonkeyPatch.context() as patch:
 
@@ -147,6 +148,20 @@ def configure():
 
         yield change
     forget()
+
+
+@pytest.fixture
+def serve():
+    """Start a scripted provider besides the stack's own. Ask for it before `api`, which it must outlast."""
+    started = []
+    with ExitStack() as running:
+
+        def start(kind):
+            started.append(running.enter_context(kind()))
+            return started[-1]
+
+        yield start
+    assert not [violation for server in started for violation in server.violations]
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ import pytest
 from botocore.exceptions import EndpointConnectionError
 
 from tests.rig.provider import KEY, say
+from toolroll.domain.catalog import catalog
 from toolroll.providers.connection import api_key
 from toolroll.storage import parameters
 from toolroll.storage.aws import client

@@ -1,5 +1,6 @@
 """The scripted model provider. It refuses whatever OpenAI is known to refuse."""
 
+import base64
 import json
 import re
 import threading
@@ -24,7 +25,7 @@ class Step:
     """One answer of the provider."""
 
     items: list = field(default_factory=list)
-    usage: tuple | None = (100, 20)
+    usage: tuple | None = (100, 20)  # input, output, and perhaps how much of the input was cached
     ending: str | None = "completed"  # None ends the stream with no terminal event; "cut" drops the socket
     response: dict = field(default_factory=dict)
     refusal: tuple | None = None
@@ -77,7 +78,20 @@ def said_in(request):
     ]
 
 
-def _is_refused(schema):
+def images_in(request):
+    """As (media type, bytes)."""
+    parts = [
+        part for item in request["input"] if isinstance(item.get("content"), list) for part in item["content"]
+    ]
+    return [decoded(part["image_url"]) for part in parts if part["type"] == "input_image"]
+
+
+def decoded(data_url):
+    media_type, data = data_url.removeprefix("data:").split(";base64,")
+    return media_type, base64.b64decode(data, validate=True)
+
+
+def is_refused(schema):
     bare_arrays = [p for p in schema["properties"].values() if p.get("type") == "array" and "items" not in p]
     return bool(bare_arrays or schema.keys() & {"oneOf", "anyOf", "allOf", "not", "enum"})
 
@@ -97,7 +111,7 @@ def violations_in(request):
         "bad function name": all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in names),
         "two functions share a name": len(set(names)) == len(names),
         "strict must be false": all(tool["strict"] is False for tool in functions),
-        "a schema that OpenAI refuses": not any(_is_refused(tool["parameters"]) for tool in functions),
+        "a schema that OpenAI refuses": not any(is_refused(tool["parameters"]) for tool in functions),
         "MCP would wait for approval": all(
             t["require_approval"] == "never" for t in tools if t["type"] == "mcp"
         ),
@@ -120,18 +134,25 @@ def violations_in(request):
 
 
 class ScriptedProvider(Server):
+    api = "responses"
+    names_of, said_in, images_in = map(staticmethod, (names_of, said_in, images_in))
+
     def __init__(self, strict=True):
         self._check = violations_in if strict else lambda _: []  # A benchmark should not time the checking.
         self._steps, self._held, self.media = deque(), [], Media(self)
         self.reset()
         super().__init__()
 
+    @property
+    def settings(self):
+        return {"TOOLROLL_PROVIDER_API": self.api, "OPENAI_BASE_URL": f"{self.url}/v1", "OPENAI_API_KEY": KEY}
+
     def reset(self):
         for step in self._held:
             step.resume.set()
         self._steps.clear()
         self._held, self.requests, self.violations, self.always = [], [], [], None
-        self.key = KEY
+        self.key, self.headers = KEY, []
         self.media.reset()
         self.configuring = say(json.dumps(GENERATED))
 
@@ -149,8 +170,11 @@ class ScriptedProvider(Server):
         return refuse(400, "invalid_request_error", found[0])
 
     def answer(self, received, exchange):
+        self.headers.append(received.headers)
         if received.headers["authorization"] != f"Bearer {self.key}":
             return exchange.reply({"error": {"message": "Incorrect key"}}, 401)
+        if received.path == "/v1/chat/completions":
+            return exchange.reply("404 page not found", 404)
         if received.path != "/v1/responses":
             return self.media.answer(received, exchange)
         request = received.json()
@@ -191,5 +215,7 @@ class ScriptedProvider(Server):
             send("error", **step.response)
         elif step.ending:
             usage = step.usage and {"input_tokens": step.usage[0], "output_tokens": step.usage[1]}
+            if usage and step.usage[2:]:
+                usage["input_tokens_details"] = {"cached_tokens": step.usage[2]}
             send(f"response.{step.ending}", response={"output": step.items, "usage": usage} | step.response)
         exchange.chunk(b"")

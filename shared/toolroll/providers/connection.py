@@ -16,6 +16,7 @@ import httpx2
 from toolroll.domain import limits
 from toolroll.domain.catalog import DEFAULT, Provider
 from toolroll.domain.parts import Json
+from toolroll.providers import errors
 from toolroll.providers.errors import Refused, described_in, explain, interrupted, refusal
 from toolroll.storage import parameters
 
@@ -23,7 +24,7 @@ T = TypeVar("T")
 
 TIMEOUT = httpx2.Timeout(limits.PROVIDER_SILENCE_SECONDS, connect=5)
 _EVENT_BYTES = 16_000_000
-_ACCOUNT_HEADERS = {
+ACCOUNT_HEADERS = {
     "OPENAI_ORG_ID": "OpenAI-Organization",
     "OPENAI_PROJECT_ID": "OpenAI-Project",
 }  # as the SDK
@@ -66,18 +67,43 @@ def client() -> httpx2.Client:
 
 def events(provider: Provider, path: str, request: Json) -> Iterator[Json]:
     """Post a request, and yield the data of each server-sent event."""
-    with _exchange(provider, "POST", path, json=request) as response:
-        for event in httpx2.EventSource(response, max_event_size=_EVENT_BYTES):
-            if event.data.startswith("{"):
-                yield json.loads(event.data)
+    try:
+        with _exchange(provider, "POST", path, json=request) as response:
+            if "json" in response.headers.get("content-type", ""):
+                _raise_any_refusal(json.loads(response.read()))
+            for event in httpx2.EventSource(response, max_event_size=_EVENT_BYTES):
+                if event.data.startswith("{"):
+                    yield json.loads(event.data)
+                elif event.data.startswith("[{"):
+                    yield from json.loads(event.data)
+    except Refused as refused:
+        if errors.lacks_path(refused):
+            raise errors.wrong_api(provider, path, refused.status) from None
+        raise
+
+
+def _raise_any_refusal(body: Any) -> None:
+    """OpenRouter refuses with a 200, too, and has the real status as the error's code."""
+    if (error := described_in(body)).keys() & {"code", "message"}:
+        raise refusal(code if isinstance(code := error.get("code"), int) else 400, error, "")
 
 
 def served_ids(provider: Provider) -> set[str] | None:
-    def listed() -> set[str]:
+    def listed() -> bytes:
         with _exchange(provider, "GET", "models", timeout=20) as response:
-            return {model["id"] for model in json.loads(response.read())["data"]}
+            return response.read()
 
-    return free_call(listed)
+    try:
+        body = json.loads(free_call(listed))
+        ids = {model["id"] for model in (body if isinstance(body, list) else body["data"])}
+    except Refused as refused:
+        if refused.status in (404, 405, 501):
+            return None
+        raise
+    except (ValueError, KeyError, TypeError):
+        return None
+    # Gemini and Ollama list a longer name than the one that they are usually sent.
+    return ids | {id.removeprefix("models/").removesuffix(":latest") for id in ids}
 
 
 @contextmanager
@@ -86,7 +112,7 @@ def _exchange(provider: Provider, method: str, path: str, **options: Any) -> Ite
         headers = {"Authorization": f"Bearer {key}"}
         if provider.name == DEFAULT:
             headers |= {
-                name: os.environ[each] for each, name in _ACCOUNT_HEADERS.items() if os.environ.get(each)
+                name: os.environ[each] for each, name in ACCOUNT_HEADERS.items() if os.environ.get(each)
             }
         try:
             url = f"{provider.base_url.rstrip('/')}/{path}"

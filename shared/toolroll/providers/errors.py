@@ -6,6 +6,7 @@ from typing import Any
 import httpx2
 
 from toolroll.domain.base import cut
+from toolroll.domain.catalog import DEFAULT, Provider
 from toolroll.domain.problems import Failure
 
 TRANSIENT_CODES = frozenset({"provider_rate_limited", "provider_unavailable", "provider_interrupted"})
@@ -14,10 +15,17 @@ TRANSIENT_CODES = frozenset({"provider_rate_limited", "provider_unavailable", "p
 _TOO_LONG = {"context_length_exceeded", "exceed_context_size_error"}
 _RATE_LIMITED = {"rate_limit_exceeded", "rate_limit_error", "too_many_requests", "slow_down", "429"}
 _SERVER_FAULT = re.compile(r"5\d\d|.*(server_?error|internal_error|overloaded|unavailable).*", re.IGNORECASE)
-# vLLM and Ollama have no code for an overflow, only words.
+# Most servers have no code for an overflow, only words.
 _SAID_TOO_LONG = re.compile(
-    r"exceeds the (max_model_len|(available )?context)|maximum (context|model) length", re.IGNORECASE
+    r"exceeds the (max_model_len|(available )?context)|maximum (context|model|prompt) length"
+    r"|prompt (is )?too long|input token count.*exceeds|than the (model's )?context length",
+    re.IGNORECASE,
 )
+_SAID_BAD_KEY = re.compile(
+    r"pass a valid API key|API key expired|incorrect API key", re.IGNORECASE
+)  # in a 400
+_SAID_NO_MODEL = re.compile(r"model|deployment|no endpoints", re.IGNORECASE)
+_SAID_OTHER_API = re.compile(r"supported (only )?in (the )?v1/", re.IGNORECASE)
 _SAID_WAIT = re.compile(r"try again in (\d+(?:\.\d+)?) ?(ms|s)")
 
 
@@ -31,6 +39,9 @@ class Retryable(Failure):
 
 class Refused(Retryable):
     """The provider did no work, so there is nothing to pay."""
+
+    status = 0
+    said = ""  # in the provider's own words, which are not for showing: they may quote the key
 
 
 def as_retryable(failure: Failure) -> Failure:
@@ -75,17 +86,24 @@ def cut_short(reason: str) -> Failure:
 
 def described_in(body: Any) -> dict[str, Any]:
     """The error in a response or an event: an object under `error`, a text there, or the whole of it."""
+    body = body[0] if body and isinstance(body, list) else body  # Gemini's is in a list.
     error = body.get("error") or body if isinstance(body, dict) else {}
     return error if isinstance(error, dict) else {"message": error}
+
+
+def _words(error: dict[str, Any]) -> str:
+    """OpenRouter says only that its provider failed, and puts that provider's error beside it."""
+    passed_on = metadata.get("raw") if isinstance(metadata := error.get("metadata"), dict) else None
+    return " ".join(str(each) for each in (error.get("message") or error.get("detail"), passed_on) if each)
 
 
 def reported(error: dict[str, Any]) -> Failure:
     """An error that the provider described, in a response or in the middle of a stream."""
     kinds = {str(error.get("code")), str(error.get("type"))}
-    said = cut(str(error.get("message") or "no reason given"), 500)
-    if "invalid_api_key" in kinds:
+    said = cut(_words(error) or "no reason given", 500)
+    if kinds & {"invalid_api_key", "401"} or _SAID_BAD_KEY.search(said):
         return _key_refused()
-    if "insufficient_quota" in kinds:
+    if kinds & {"insufficient_quota", "402"}:
         return Failure("provider_quota", "The model provider's account is out of quota. Check its billing.")
     if kinds & _RATE_LIMITED:
         return Failure("provider_rate_limited", f"The model provider is rate-limiting this account: {said}")
@@ -97,7 +115,29 @@ def reported(error: dict[str, Any]) -> Failure:
 
 
 def refusal(status: int, error: dict[str, Any], retry_after: str) -> Refused:
-    failure = reported({"message": f"HTTP {status}"} | error)
+    refused = _refusal(status, error if _words(error) else error | {"message": f"HTTP {status}"}, retry_after)
+    refused.status, refused.said = status, _words(error) or str(error.get("code") or "")
+    return refused
+
+
+def lacks_path(refused: Refused) -> bool:
+    """A server answers 404 for a model that it does not know, too."""
+    is_of_model = _SAID_NO_MODEL.search(refused.said) and not _SAID_OTHER_API.search(refused.said)
+    return refused.status in (405, 501) or (refused.status == 404 and not is_of_model)
+
+
+def wrong_api(provider: Provider, path: str, status: int) -> Refused:
+    other = "responses" if provider.api == "chat" else "chat"
+    remedy = (
+        f"Set TOOLROLL_PROVIDER_API={other}, or correct OPENAI_BASE_URL."
+        if provider.name == DEFAULT
+        else f'In the catalog, set api = "{other}" for the provider {provider.name}, or correct its base_url.'
+    )
+    return Refused("provider_error", f"The model provider does not serve /{path} (HTTP {status}). {remedy}")
+
+
+def _refusal(status: int, error: dict[str, Any], retry_after: str) -> Refused:
+    failure = reported(error | {"code": status} if status == 402 else error)
     if failure.code in ("provider_quota", "context_too_long"):
         return Refused(failure.code, str(failure))
     if status == 401:

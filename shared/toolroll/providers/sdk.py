@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import httpx2
 
-from toolroll.domain.catalog import Provider
+from toolroll.domain.catalog import DEFAULT, Provider
 from toolroll.domain.deadline import Deadline
-from toolroll.providers.connection import TIMEOUT, current_key
+from toolroll.providers.connection import ACCOUNT_HEADERS, TIMEOUT, current_key
 from toolroll.providers.errors import explain, refusal
 
 if TYPE_CHECKING:
@@ -27,7 +27,11 @@ def client() -> "OpenAI":
 
 def keyed(provider: Provider, key: str) -> "OpenAI":
     """The key can change, and the connections are worth keeping."""
-    return client().with_options(base_url=provider.base_url, api_key=key)
+    from openai import omit
+
+    # The SDK takes these from the environment, where they belong to the default provider.
+    left_out: Any = {} if provider.name == DEFAULT else dict.fromkeys(ACCOUNT_HEADERS.values(), omit)
+    return client().with_options(base_url=provider.base_url, api_key=key, default_headers=left_out)
 
 
 def ask(provider: Provider, deadline: Deadline, request: Callable[["OpenAI"], T]) -> T:
