@@ -19,6 +19,7 @@ def unhurried(provider, monkeypatch):
     def start():
         provider.will(first := held(say("One two")), second := held(say("One two")))
         provider.will(call("file_search", {"query": "code word"}), say("Marmalade."))
+        provider.will(*tool_turn())
         waiting, get = {}, Client.get
 
         def get_then_resume(client, path, **query):
@@ -30,6 +31,10 @@ def unhurried(provider, monkeypatch):
         monkeypatch.setattr(Client, "get", get_then_resume)
 
     return start
+
+
+def tool_turn():
+    return call("code_word"), say("It is marmalade.")
 
 
 def failed_checks(result):
@@ -59,14 +64,20 @@ def test_a_sqlite_that_cannot_search_is_noticed(toolroll, api, unhurried, monkey
 
 
 def test_a_buffered_stream_is_noticed(toolroll, provider, monkeypatch):
-    provider.always, events = lambda _: say("One two"), Client.events
+    provider.will(*[say("One two")] * 3, *tool_turn())
+    events = Client.events
     monkeypatch.setattr(Client, "events", lambda *given: (event for event in list(events(*given))))
     assert failed_checks(toolroll("doctor", "--json", exits=4)) == ["streaming"]
 
 
 def test_the_other_checks_and_the_clean_up_follow_a_failure(toolroll, api, provider):
     provider.always = lambda _: refuse(429, "insufficient_quota")
-    assert failed_checks(toolroll("doctor", "--json", exits=4)) == ["streaming", "hang_up", "search"]
+    assert failed_checks(toolroll("doctor", "--json", exits=4)) == [
+        "streaming",
+        "hang_up",
+        "search",
+        "tool_turn",
+    ]
     assert left_in(api) == []
 
 

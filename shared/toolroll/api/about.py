@@ -23,6 +23,13 @@ class ModelListing(Document):
     shutdown: date | None
     successor: str | None
     aliases: list[str]
+    provider: str
+    fallback: str | None
+    images: bool
+    reasoning: bool
+    hosted_tools: bool
+    context: int | None
+    max_output: int | None
 
 
 @router.get("/health")
@@ -36,6 +43,9 @@ def list_models() -> Page[ModelListing]:
     listings = [
         ModelListing(
             **model.model_dump(include={"code", "name", "kind", "shutdown", "successor"}),
+            **model.model_dump(include={"provider", "fallback", "images", "context", "max_output"}),
+            reasoning=catalog().reasons(model, model.sends(now().date())),
+            hosted_tools=catalog().hosts_tools(model.code),
             default=model.code == catalog().cheapest(),
             provider_id=model.sends(now().date()),
             input_usd_per_million=model.price.input,

@@ -19,6 +19,7 @@ _THEN = (
     checks.creation,
     checks.search,
     checks.sandbox,
+    checks.tool_turn,
 )
 
 
@@ -31,7 +32,10 @@ def doctor(client: Client, as_json: bool) -> None:
 
     It makes a few small paid model calls, and deletes what it creates.
     """
-    note("This makes a few small paid model calls: three short turns, a description and two avatars.")
+    note(
+        "This makes a few small paid model calls: three short turns, one more for each provider, "
+        "a description and three avatars."
+    )
     results: list[Json] = []
     litter: list[str] = []
 

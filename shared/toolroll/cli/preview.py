@@ -31,7 +31,8 @@ def preview(
     if as_json:
         say_json(found)
         return
-    say(f"Model {found['model']}, routing {found['routing']}")
+    fallback = f", fallback {found['fallback']}" if found["fallback"] else ""
+    say(f"Model {found['model']}{fallback}, routing {found['routing']}")
     for agent in found["agents"]:
         state = ("armed" if agent["armed"] else "not armed") + ("" if agent["eligible"] else ", drops out")
         say(f"{agent['name']} ({state})")

@@ -2,14 +2,15 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, ValidationInfo
+from pydantic import AfterValidator, Field, PositiveInt, ValidationInfo, model_validator
 
 from toolroll.domain.base import STORED, Document
 from toolroll.domain.prices import ListPrice, Price
@@ -25,6 +26,11 @@ class Provider(Document):
     api: ProviderApi = "responses"
     base_url: str = Field(OPENAI, pattern=r"^https?://")
     hosted_tools: bool | None = None
+    list_prices: dict[str, ListPrice] = {}
+    hosted_fees: dict[str, Decimal] = {}  # where they differ from the catalog's
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
     def is_openai(self) -> bool:
@@ -62,8 +68,8 @@ class Model(Document):
     images: bool = False
     reasoning: bool | None = None
     hosted_tools: bool = True  # if its provider runs them
-    context: int | None = None  # tokens
-    max_output: int | None = None
+    context: PositiveInt | None = None  # tokens
+    max_output: PositiveInt | None = None
 
     def sends(self, today: date) -> str:
         if self.kind == "text" and self.provider == DEFAULT and (override := settings().text_model):
@@ -75,12 +81,52 @@ class Model(Document):
 
 class Catalog(Document):
     models: list[Model]
-    redirects: dict[str, str]
-    list_prices: dict[str, ListPrice]
-    hosted_fees: dict[str, Decimal]
+    redirects: dict[str, str] = {}
+    list_prices: dict[str, ListPrice] = {}  # the default provider's
+    hosted_fees: dict[str, Decimal] = {}
     reasoning_ids: re.Pattern[str] | None = None
     providers: list[Provider] = []
     hard_requests: str | None = None  # the code that the assistant moves up to
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if faults := [*self._faults_of_providers(), *self._faults_of_models()]:
+            raise FieldError(" ".join(faults), "Correct the catalog.", field="catalog")
+        return self
+
+    def _faults_of_providers(self) -> Iterator[str]:
+        """Each of these could send a key to an address that it is not for."""
+        names = [provider.name for provider in self.providers]
+        for index, provider in enumerate(self.providers):
+            if (name := provider.name) == DEFAULT:
+                yield f"The provider name {DEFAULT} is kept for the one that the settings describe."
+            elif not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+                yield f"The provider name {name!r} must be 1 to 40 of a-z, 0-9 and _, a letter first."
+            elif name in names[:index]:
+                yield f"Two providers are named {name}."
+            if provider.api != "bedrock" and "base_url" not in provider.model_fields_set:
+                yield f"The provider {name} needs a base_url."
+
+    def _faults_of_models(self) -> Iterator[str]:
+        apis = {DEFAULT: None} | {provider.name: provider.api for provider in self.providers}
+        for model in self.models:
+            code, kind = model.code, model.kind
+            if model.provider not in apis:
+                yield f"{code} has the unknown provider {model.provider!r}. Use one of {', '.join(apis)}."
+            elif apis[model.provider] == "bedrock" and kind in ("image", "transcription", "speech"):
+                yield f"{code} is for {kind}, which Toolroll cannot ask of Bedrock."
+            if model.fallback is None:
+                continue
+            if not (fallback := self.get(model.fallback)):
+                yield f"{code} has the fallback {model.fallback!r}, which is not a code in the catalog."
+            elif fallback is model:
+                yield f"{code} is its own fallback."
+            elif fallback.kind != kind:
+                yield f"{code} is for {kind}, but its fallback {fallback.code} is for {fallback.kind}."
+            elif kind not in ("text", "speech"):
+                yield f"{code} is for {kind}. Only a text or speech model can have a fallback."
+        if self.hard_requests and not ((hard := self.get(self.hard_requests)) and hard.kind == "text"):
+            yield f"hard_requests is {self.hard_requests!r}, which is not a text code in the catalog."
 
     def get(self, code: str) -> Model | None:
         return next((model for model in self.models if model.code == code), None)
@@ -122,8 +168,15 @@ class Catalog(Document):
 
     def list_price(self, model: Model, sent: str) -> ListPrice:
         """What the provider is thought to charge for the id that was really sent."""
-        own = {other.provider_id: other.price for other in self.models}
-        return self.list_prices.get(sent) or ListPrice(text=own.get(sent, model.price))
+        own = {other.provider_id: other.price for other in self.models if other.provider == model.provider}
+        return self.list_prices_of(model).get(sent) or ListPrice(text=own.get(sent, model.price))
+
+    def list_prices_of(self, model: Model) -> dict[str, ListPrice]:
+        """Two providers can serve the same id at different prices."""
+        return self.list_prices if model.provider == DEFAULT else self.provider_of(model.code).list_prices
+
+    def hosted_fee(self, model: Model, use: str) -> Decimal:
+        return (self.hosted_fees | self.provider_of(model.code).hosted_fees).get(use, Decimal(0))
 
     def code_for(self, given: str, kinds: tuple[Kind, ...]) -> str:
         """The code that an input means. A code wins over a provider id of the same spelling."""

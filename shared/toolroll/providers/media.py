@@ -70,7 +70,7 @@ def transcribe(name: str, audio: bytes, meter: Meter) -> str:
             raise as_retryable(failure) from failure.__cause__
         if usage := answer.usage:
             call.count = (
-                _heard_tokens(model, usage.input_tokens, usage.output_tokens)
+                _heard_tokens(call, usage.input_tokens, usage.output_tokens)
                 if usage.type == "tokens"
                 else _heard(usage.seconds)
             )
@@ -85,9 +85,9 @@ def _heard(seconds: float) -> Count:
     return Count(whole * _AUDIO_TOKENS_PER_SECOND, 0, {"audio_seconds": whole}, estimated=True)
 
 
-def _heard_tokens(provider_id: str, input_tokens: int, output_tokens: int) -> Count:
+def _heard_tokens(call: Call, input_tokens: int, output_tokens: int) -> Count:
     """A transcriber whose tokens are free is billed by the second, even if it reports only tokens."""
-    if (listed := catalog().list_prices.get(provider_id)) and not any(listed.text):
+    if (listed := catalog().list_prices_of(call.model).get(call.provider_id)) and not any(listed.text):
         seconds = math.ceil(input_tokens / _FEWEST_TOKENS_PER_SECOND)
         return Count(input_tokens, output_tokens, {"audio_seconds": seconds}, estimated=True)
     return Count(input_tokens, output_tokens)

@@ -173,7 +173,7 @@ class Meter:
         model = catalog().require(quote.code)
         sent = model.sends(at.date())
         tokens = count.input_tokens, count.output_tokens
-        fees = sum(catalog().hosted_fees.get(tool, 0) * uses for tool, uses in count.hosted.items())
+        fees = sum(catalog().hosted_fee(model, tool) * uses for tool, uses in count.hosted.items())
         return LedgerRow(
             id=id,
             at=at,
