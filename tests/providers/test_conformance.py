@@ -1,9 +1,11 @@
 """What holds on every wire format, through the real stack. A new format adds its scripted server to WIRES."""
 
 import json
+import re
 
 import pytest
 
+from tests.rig.bedrock import ScriptedBedrock
 from tests.rig.chat import DeepSeekLike, GeminiLike, MistralLike, OpenRouterLike, ScriptedChat
 from tests.rig.client import until
 from tests.rig.media import PICTURE
@@ -34,6 +36,7 @@ WIRES = {
     "chat-mistral": MistralLike,
     "chat-openrouter": OpenRouterLike,
     "chat-deepseek": DeepSeekLike,
+    "bedrock": ScriptedBedrock,
 }
 
 
@@ -180,7 +183,8 @@ def test_the_last_step_is_told_to_answer(api, wire, desk, shop, monkeypatch):
     monkeypatch.setattr(limits, "STEPS", 3)
     wire.will(call("order", {"id": "1"}), call("order", {"id": "2"}), say("That is all I found."))
     assert api.run(agents=[desk])["output"] == "That is all I found."
-    assert [request.get("tool_choice") == "none" for request in wire.requests] == [False, False, True]
+    may_call = [bool(wire.names_of(each)) and each.get("tool_choice") != "none" for each in wire.requests]
+    assert may_call == [True, True, False]
 
     wire.always = lambda _: call("order", {"id": "3"})
     assert api.run(agents=[desk])["error"]["code"] == "too_many_steps"
@@ -192,9 +196,10 @@ def test_reasoning_is_handed_back_unchanged_and_shown_to_nobody(api, wire, desk)
     wire.will(Step([thought, function_call("order", {"id": "7"})]), say("Shipped."))
     events = api.events(agents=[desk])
     assert events[-1]["run"]["output"] == "Shipped."
-    assert "c2VhbGVk" not in json.dumps(events)
-    # OpenAI's own Chat Completions keeps the reasoning to itself.
-    assert ("c2VhbGVk" in repr(wire.requests[1])) is getattr(wire, "returns_reasoning", True)
+    assert not re.search("c2VhbGVk|Let me", json.dumps(events))
+    # A server that makes its own signature refuses a changed one. OpenAI's Chat Completions sends none.
+    handed_back = re.search("c2VhbGVk|'signature'", repr(wire.requests[1]))
+    assert bool(handed_back) is getattr(wire, "returns_reasoning", True)
 
 
 def test_arguments_that_are_not_json_get_an_error_and_the_turn_goes_on(api, wire, desk, shop):

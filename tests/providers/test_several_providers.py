@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 from pydantic import ValidationError
 
+from tests.rig.bedrock import ScriptedBedrock
 from tests.rig.chat import GeminiLike, MistralLike, ScriptedChat
 from tests.rig.provider import KEY, call, refuse, said_in, say
 from toolroll.cli import checks, doctor
@@ -44,7 +45,8 @@ def two(stack, serve, configure, write_catalog):
     def start(kind=GeminiLike, *, main=None, spare=None, other=None, more=(), **parts):
         server = serve(kind)
         server.key = OTHER_KEY
-        configure(TOOLROLL_KEY_OTHER=OTHER_KEY)
+        for_aws = {name: value for name, value in server.settings.items() if name.startswith("AWS_")}
+        configure(TOOLROLL_KEY_OTHER=OTHER_KEY, **for_aws)
         write_catalog(
             providers=[OTHER | {"base_url": f"{server.url}/v1"} | (other or {})],
             models=[MAIN | {"fallback": "spare"} | (main or {}), SPARE | (spare or {}), *more],
@@ -77,10 +79,6 @@ FAULTY = {
     "default": ({"providers": [OTHER | {"name": "default"}]}, "default is kept for"),
     "twice": ({"providers": [OTHER, OTHER]}, "Two providers are named other."),
     "no address": ({"providers": [{"name": "groq", "api": "chat"}]}, "groq needs a base_url."),
-    "images from Bedrock": (
-        {"providers": [{"name": "aws", "api": "bedrock"}], "models": [MAIN, PICTURES | {"provider": "aws"}]},
-        "art is for image, which Toolroll cannot ask of Bedrock.",
-    ),
     "hard requests": ({"hard_requests": "x"}, "hard_requests is 'x'"),
     "no context": ({"models": [MAIN | {"context": 0}]}, "models[0].context"),
 }
@@ -92,6 +90,15 @@ def test_a_faulty_catalog_is_refused_as_it_loads(write_catalog, parts, message):
     with pytest.raises(ValidationError) as raised:
         catalog()
     assert message in str(invalid(raised.value.errors()))
+
+
+def test_a_voice_that_bedrock_cannot_serve_is_nobodys_fallback(write_catalog):
+    voices = [
+        MAIN | {"code": "a", "kind": "speech", "fallback": "b"},
+        SPARE | {"code": "b", "kind": "speech"},
+    ]
+    write_catalog(providers=[{"name": "other", "api": "bedrock"}], models=[MAIN, *voices])
+    assert [(model.code, model.fallback) for model in catalog().models] == [("main", None), ("a", None)]
 
 
 def test_a_catalog_from_before_there_were_providers_still_answers(api, provider, write_catalog):
@@ -233,9 +240,10 @@ def test_two_that_fall_back_to_each_other_are_each_tried_once(api, provider, two
     assert (api.run()["status"], [row["model"] for row in api.ledger()]) == ("failed", ["spare", "main"])
 
 
-@pytest.mark.parametrize("kind", [GeminiLike, MistralLike, ScriptedChat])
+@pytest.mark.parametrize("kind", [GeminiLike, MistralLike, ScriptedChat, ScriptedBedrock])
 def test_a_chat_changes_provider_and_back_with_calls_in_its_history(api, provider, two, http_tool, kind):
-    other = two(kind, other={"hosted_tools": kind.stands_for_openai})
+    api_of_other = "bedrock" if kind is ScriptedBedrock else "chat"
+    other = two(kind, other={"api": api_of_other, "hosted_tools": kind is ScriptedChat})
     agent = api.agent(http_tool())
     provider.will(call("order", {"id": "1"}), say("One."), say("Three."))
     other.will(call("order", {"id": "2"}), say("Two."))

@@ -1,5 +1,6 @@
 """The catalog: the codes that documents store, what each costs, and what it sends today."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator
@@ -19,6 +20,16 @@ from toolroll.settings import OPENAI, ProviderApi, settings
 
 Kind = Literal["text", "image", "transcription", "speech"]
 DEFAULT = "default"  # the provider that the settings describe
+# The regions that can call each kind of Bedrock inference profile.
+_PROFILE_REGIONS = {
+    "us": r"us-(east|west)-\d",
+    "ca": "ca-central-1",
+    "eu": "eu-.*",
+    "jp": "ap-northeast-[13]",
+    "au": "ap-southeast-[24]",
+    "apac": "ap-.*",
+    "global": ".*",
+}
 
 
 class Provider(Document):
@@ -28,9 +39,14 @@ class Provider(Document):
     hosted_tools: bool | None = None
     list_prices: dict[str, ListPrice] = {}
     hosted_fees: dict[str, Decimal] = {}  # where they differ from the catalog's
+    region: str | None = None  # Bedrock's, if that is not the deployment's
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    @property
+    def aws_region(self) -> str:
+        return self.region or os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION", "")
 
     @property
     def is_openai(self) -> bool:
@@ -70,6 +86,13 @@ class Model(Document):
     hosted_tools: bool = True  # if its provider runs them
     context: PositiveInt | None = None  # tokens
     max_output: PositiveInt | None = None
+    profiles: list[Literal["us", "ca", "eu", "jp", "au", "apac", "global"]] = []  # on Bedrock
+
+    def in_region(self, region: str) -> "Model":
+        """With its ids under the first of its inference profiles that the region can call."""
+        prefix = next((f"{p}." for p in self.profiles if re.fullmatch(_PROFILE_REGIONS[p], region)), "")
+        ids = {"provider_id": self.provider_id, "successor": self.successor}
+        return self.model_copy(update={name: id and prefix + id for name, id in ids.items()})
 
     def sends(self, today: date) -> str:
         if self.kind == "text" and self.provider == DEFAULT and (override := settings().text_model):
@@ -85,6 +108,7 @@ class Catalog(Document):
     list_prices: dict[str, ListPrice] = {}  # the default provider's
     hosted_fees: dict[str, Decimal] = {}
     reasoning_ids: re.Pattern[str] | None = None
+    cache_points: dict[re.Pattern[str], list[Literal["instructions", "question", "results"]]] = {}
     providers: list[Provider] = []
     hard_requests: str | None = None  # the code that the assistant moves up to
 
@@ -108,13 +132,11 @@ class Catalog(Document):
                 yield f"The provider {name} needs a base_url."
 
     def _faults_of_models(self) -> Iterator[str]:
-        apis = {DEFAULT: None} | {provider.name: provider.api for provider in self.providers}
+        names = [DEFAULT, *(provider.name for provider in self.providers)]
         for model in self.models:
             code, kind = model.code, model.kind
-            if model.provider not in apis:
-                yield f"{code} has the unknown provider {model.provider!r}. Use one of {', '.join(apis)}."
-            elif apis[model.provider] == "bedrock" and kind in ("image", "transcription", "speech"):
-                yield f"{code} is for {kind}, which Toolroll cannot ask of Bedrock."
+            if model.provider not in names:
+                yield f"{code} has the unknown provider {model.provider!r}. Use one of {', '.join(names)}."
             if model.fallback is None:
                 continue
             if not (fallback := self.get(model.fallback)):
@@ -134,6 +156,10 @@ class Catalog(Document):
     def require(self, code: str) -> Model:
         if model := self.get(code):
             return model
+        if not code:  # Only audio asks for the `first` of a kind without looking.
+            raise Failure(
+                "provider_unsupported", "No model of this deployment takes audio. Send text instead."
+            )
         raise Failure("unknown_model", f"{code} is no longer in the catalog. Choose one from GET /v1/models.")
 
     def provider_of(self, code: str) -> Provider:
@@ -144,6 +170,21 @@ class Catalog(Document):
             base_url=given.openai_base_url,
             hosted_tools=given.hosted_tools,
         )
+
+    def on_bedrock(self) -> list[Provider]:
+        return [each for model in self.models if (each := self.provider_of(model.code)).api == "bedrock"]
+
+    def fitted_to_bedrock(self) -> "Catalog":
+        """Voice models that are put on Bedrock go, or their audio would be sent to OpenAI."""
+        models = []
+        for model in self.models:
+            if (provider := self.provider_of(model.code)).api != "bedrock":
+                models.append(model)
+            elif model.kind in ("text", "image"):
+                models.append(model.in_region(provider.aws_region))
+        kept = {model.code for model in models}
+        models = [m if m.fallback in kept else m.model_copy(update={"fallback": None}) for m in models]
+        return self.model_copy(update={"models": models})
 
     def hosts_tools(self, code: str) -> bool:
         if not (model := self.get(code)) or model.kind != "text" or not model.hosted_tools:
@@ -166,10 +207,16 @@ class Catalog(Document):
             return model.reasoning
         return bool(self.reasoning_ids and self.reasoning_ids.fullmatch(sent))
 
+    def cache_points_of(self, sent: str) -> set[str]:
+        """Bedrock caches a prompt only up to such a point, and refuses one that a model does not take."""
+        return {place for ids, places in self.cache_points.items() if ids.search(sent) for place in places}
+
     def list_price(self, model: Model, sent: str) -> ListPrice:
         """What the provider is thought to charge for the id that was really sent."""
         own = {other.provider_id: other.price for other in self.models if other.provider == model.provider}
-        return self.list_prices_of(model).get(sent) or ListPrice(text=own.get(sent, model.price))
+        prices = self.list_prices_of(model)
+        listed = prices.get(sent) or prices.get(sent.partition(".")[2])  # less a profile
+        return listed or ListPrice(text=own.get(sent, model.price))
 
     def list_prices_of(self, model: Model) -> dict[str, ListPrice]:
         """Two providers can serve the same id at different prices."""
@@ -191,13 +238,16 @@ class Catalog(Document):
             if spelling in (model.provider_id, model.successor):
                 detail = f"{spelling} is the provider's id; its catalog code is {model.code}."
                 raise FieldError(detail, f"Use {model.code}.")
-        raise FieldError("The catalog has no such model.", choices)
+        mute = ", and none that speaks" if "speech" in kinds and not self.first("speech") else ""
+        raise FieldError(f"The catalog has no such model{mute}.", choices)
 
 
 @cache
 def catalog() -> Catalog:
-    path = settings().catalog or Path(__file__).with_name("catalog.toml")
-    return Catalog.model_validate(tomllib.loads(path.read_text("utf-8"), parse_float=Decimal))
+    shipped = "catalog.bedrock.toml" if settings().provider_api == "bedrock" else "catalog.toml"
+    path = settings().catalog or Path(__file__).with_name(shipped)
+    written = Catalog.model_validate(tomllib.loads(path.read_text("utf-8"), parse_float=Decimal))
+    return written.fitted_to_bedrock()
 
 
 def code_of(*kinds: Kind) -> AfterValidator:

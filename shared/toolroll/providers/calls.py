@@ -28,7 +28,10 @@ def wire_of(provider: Provider) -> Wire:
             return responses
         case "chat":
             return chat_completions
-    raise NotImplementedError(provider.api)
+        case "bedrock":
+            from toolroll.providers import bedrock  # A turn on another provider should not pay for it.
+
+            return bedrock
 
 
 def stream(prompt: Prompt, meter: Meter) -> Generator[Piece, None, None]:
