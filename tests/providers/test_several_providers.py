@@ -8,9 +8,10 @@ from pydantic import ValidationError
 
 from tests.rig.bedrock import ScriptedBedrock
 from tests.rig.chat import GeminiLike, MistralLike, ScriptedChat
-from tests.rig.provider import KEY, call, refuse, said_in, say
+from tests.rig.provider import KEY, call, held, refuse, said_in, say
 from toolroll.cli import checks, doctor
 from toolroll.cli.main import main
+from toolroll.domain import limits
 from toolroll.domain.catalog import catalog
 from toolroll.domain.problems import invalid
 from toolroll.local.template import ROOT
@@ -207,6 +208,13 @@ def test_the_fallback_takes_the_whole_turn_when_its_first_call_fails(
 
     provider.will(say("Back."))
     assert api.run(agents=[agent], chat=run["chat"])["model"] == "main"
+
+
+def test_a_silent_provider_leaves_the_fallback_half_of_the_time(api, provider, two, monkeypatch):
+    monkeypatch.setattr(limits, "RUN_SECONDS", 6)
+    provider.will(silent := held(call("order"))), two().will(say("Here."))
+    assert (api.run()["output"], len(provider.requests)) == ("Here.", 1)
+    silent.resume.set()
 
 
 def test_a_customer_is_answered_by_the_fallback(api, provider, two, customers):

@@ -60,8 +60,10 @@ class Deadline:
         self._stopped.wait(min(seconds, self.remaining))
         self.check()
 
-    def follow(self, source: Callable[[], Iterable[T]]) -> Generator[T, None, None]:
-        """Yield what a blocking source yields, but stop on time even while the source is silent."""
+    def follow(
+        self, source: Callable[[], Iterable[T]], check: Callable[[], None] = lambda: None
+    ) -> Generator[T, None, None]:
+        """Yield what a blocking source yields, but stop on time, or when `check` raises, even while it is silent."""
         queue: SimpleQueue[tuple[T] | Exception | None] = SimpleQueue()
         abandoned = threading.Event()
 
@@ -79,6 +81,7 @@ class Deadline:
         try:
             while True:
                 self.check()
+                check()
                 try:
                     arrived = queue.get(timeout=0.1)
                 except Empty:

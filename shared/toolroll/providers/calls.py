@@ -34,16 +34,24 @@ def wire_of(provider: Provider) -> Wire:
             return bedrock
 
 
-def stream(prompt: Prompt, meter: Meter) -> Generator[Piece, None, None]:
+def stream(prompt: Prompt, meter: Meter, *, has_fallback: bool = False) -> Generator[Piece, None, None]:
     """The last piece is a Reply. A failure that may pass is tried again, unless something has been told."""
+    kept_for_fallback = meter.deadline.remaining / 2 if has_fallback else 0
     model, offer = catalog().require(prompt.model), quote(prompt := _fitted(prompt))
     if model.context and offer.likely.input_tokens > model.context:
         raise errors.too_long()
 
     def attempt(call: Call) -> Generator[Piece, None, None]:
         wire, has_told = realtime.stream if model.kind == "speech" else wire_of(call.provider).stream, False
+
+        def leave_time() -> None:
+            if not has_told and meter.deadline.remaining < kept_for_fallback:
+                raise errors.Retryable(
+                    "provider_interrupted", "The model provider was silent for too long.", retry_after=None
+                )
+
         try:
-            with closing(meter.deadline.follow(lambda: wire(prompt, call))) as pieces:
+            with closing(meter.deadline.follow(lambda: wire(prompt, call), leave_time)) as pieces:
                 for piece in pieces:
                     if isinstance(piece, Reply):
                         silent_cuts.require_none(prompt, call)

@@ -99,25 +99,25 @@ class Engine:
         before = self.progress.last_id
         while True:
             self._active = self._active.equipped(self._tool_context)
+            fallback = self._prepared.fallback if first and self._prepared.fallback != self._model else None
             try:
-                return (yield from self._stream(self._prompt(must_answer)))
+                return (yield from self._stream(self._prompt(must_answer), bool(fallback)))
             except Failure as failure:
                 if self.progress.last_id != before:  # It has spoken, or a hosted tool may have written.
                     raise
                 signed = any(part.binds_history for step in self._steps for part in step.all(Opaque))
-                fallback = self._prepared.fallback
                 if failure.code == "context_too_long" and self._history and not signed:
                     # A small model's context can be shorter than the history. That must not end the chat.
                     self._history = self._history[(len(self._history) + 1) // 2 :]
-                elif failure.code in _PROVIDER_IS_DOWN and first and fallback and fallback != self._model:
+                elif failure.code in _PROVIDER_IS_DOWN and fallback:
                     self.meter.release_unused()
                     self._model, self._active = fallback, first_active_agent(self._prepared)
                     self.progress.set(model=fallback)
                 else:
                     raise
 
-    def _stream(self, prompt: Prompt) -> Generator[Event, None, Reply]:
-        with closing(calls.stream(prompt, self.meter)) as pieces:
+    def _stream(self, prompt: Prompt, has_fallback: bool) -> Generator[Event, None, Reply]:
+        with closing(calls.stream(prompt, self.meter, has_fallback=has_fallback)) as pieces:
             for piece in pieces:
                 match piece:
                     case Delta():
