@@ -63,7 +63,7 @@ class Deadline:
     def follow(
         self, source: Callable[[], Iterable[T]], check: Callable[[], None] = lambda: None
     ) -> Generator[T, None, None]:
-        """Yield what a blocking source yields, but stop on time, or when `check` raises, even while it is silent."""
+        """Yield what a blocking source yields. Even while it is silent, stop on time or if `check` raises."""
         queue: SimpleQueue[tuple[T] | Exception | None] = SimpleQueue()
         abandoned = threading.Event()
 
