@@ -426,11 +426,11 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "history#*", listings, "messages#*",
-                    "profiles#*", projects, "receipt#*", "runs#*", "shares#*"]
+                    "plans#*", "profiles#*", projects, "receipt#*", "runs#*", "shares#*"]
             - Effect: Allow
               Action: ["dynamodb:Query"]
               Resource: !GetAtt Table.Arn
-              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["shares#*"]}}
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["keys#*", "shares#*"]}}
             - Effect: Allow
               Action: ["dynamodb:PutItem"]
               Resource: !GetAtt Table.Arn
@@ -440,10 +440,21 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "profiles#*", "runs#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "agents#*", "apps#*", "chats#*", "contacts#*", "files#*", "inbox#*", "messages#*",
+                    "profiles#*", "runs#*"]
+            - Effect: Allow
+              Action: ["dynamodb:DeleteItem"]
+              Resource: !GetAtt Table.Arn
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["inbox#*"]}}
             - Effect: Allow
               Action: ["s3:GetObject"]
-              Resource: [!Sub "${Bucket.Arn}/runs/*"]
+              Resource: [!Sub "${Bucket.Arn}/messages/*", !Sub "${Bucket.Arn}/runs/*"]
+            - Effect: Allow
+              Action: ["s3:PutObject"]
+              Resource: [!Sub "${Bucket.Arn}/messages/*"]
+            - Effect: Allow
+              Action: ["sqs:SendMessage"]
+              Resource: !GetAtt Replies.Arn
             - {Effect: Allow, Action: ["states:StartExecution"], Resource: !Ref Creation}
       Events:
         PatchChats: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: "/v1/chats/{id}"}}
@@ -494,7 +505,7 @@ Resources:
               Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "apps#*", "files#*", "purges#*"]}
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "apps#*", "files#*", "inbox#*", "purges#*"]}
             - Effect: Allow
               Action: ["dynamodb:DeleteItem"]
               Resource: !GetAtt Table.Arn
@@ -879,7 +890,7 @@ Resources:
               Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:ConditionCheckItem"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["agents#*", "files#*", "receipt#*"]}
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["agents#*", "chats#*", "files#*", "receipt#*"]}
             - Effect: Allow
               Action: ["dynamodb:Query"]
               Resource: !GetAtt Table.Arn
@@ -1033,39 +1044,29 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "agents#*", "chats#*", "history#*", "messages#*", "plans#*", projects, "receipt#*",
-                    "route#*"]
+                  dynamodb:LeadingKeys: ["agents#*", "counts#*", "history#*", "plans#*", projects, "receipt#*", "route#*", "spend#*"]
             - Effect: Allow
               Action: ["dynamodb:Query"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["history#*", "inbox#*", "messages#*", "plans#*", "purges#*", "shares#*"]
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["history#*", "plans#*", "purges#*", "shares#*", "spend#*"]}
             - Effect: Allow
               Action: ["dynamodb:PutItem"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["history#*", "inbox#*", "purges#*", "receipt#*", "route#*"]}
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["history#*", "purges#*", "receipt#*", "route#*"]}
             - Effect: Allow
               Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
               Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["agents#*", "chats#*", "messages#*", "plans#*"]}
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["agents#*", "plans#*"]}}
             - Effect: Allow
               Action: ["dynamodb:DeleteItem"]
               Resource: !GetAtt Table.Arn
-              Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "messages#*", "plans#*", "purges#*", "route#*"]}
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["plans#*", "purges#*", "route#*"]}}
             - Effect: Allow
               Action: ["dynamodb:BatchWriteItem"]
               Resource: !GetAtt Table.Arn
               Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["history#*"]}}
-            - Effect: Allow
-              Action: ["s3:GetObject"]
-              Resource: [!Sub "${Bucket.Arn}/messages/*"]
-            - Effect: Allow
-              Action: ["s3:PutObject"]
-              Resource: [!Sub "${Bucket.Arn}/messages/*"]
             - Effect: Allow
               Action: ["ssm:GetParameter"]
               Resource:
@@ -1074,9 +1075,6 @@ Resources:
               Action: ["ssm:PutParameter"]
               Resource:
                 - !Sub "arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/toolroll/${AWS::StackName}/signing-key"
-            - Effect: Allow
-              Action: ["sqs:SendMessage"]
-              Resource: !GetAtt Replies.Arn
       Events:
         Create: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/plans}}
         List: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/plans}}
@@ -1087,9 +1085,60 @@ Resources:
         History: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/plans/{id}/history"}}
         Revision: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/plans/{id}/history/{revision}"}}
         Secret: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/plans/{id}/secret"}}
+        Today: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/plans/{id}/today"}}
+
+  HelpdeskFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile, ContextPath: functions}
+    Properties:
+      CodeUri: functions/helpdesk
+      Policies:
+        - !Ref Authenticate
+        - Statement:
+            - Effect: Allow
+              Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:ConditionCheckItem"]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "contacts#*", "messages#*", "plans#*", projects, "receipt#*"]
+            - Effect: Allow
+              Action: ["dynamodb:Query"]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["inbox#*", "keys#*", "messages#*", "traces#*"]}
+            - Effect: Allow
+              Action: ["dynamodb:PutItem"]
+              Resource: !GetAtt Table.Arn
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["history#*", "receipt#*"]}}
+            - Effect: Allow
+              Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["chats#*", "inbox#*", "messages#*"]}
+            - Effect: Allow
+              Action: ["dynamodb:DeleteItem"]
+              Resource: !GetAtt Table.Arn
+              Condition:
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "inbox#*", "messages#*"]}
+            - Effect: Allow
+              Action: ["s3:GetObject"]
+              Resource: [!Sub "${Bucket.Arn}/messages/*"]
+            - Effect: Allow
+              Action: ["s3:PutObject"]
+              Resource: [!Sub "${Bucket.Arn}/messages/*"]
+            - Effect: Allow
+              Action: ["sqs:SendMessage"]
+              Resource: !GetAtt Replies.Arn
+      Events:
         Inbox: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/inbox}}
-        Unblock: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/blocked-addresses/{address}"}}
+        Summary: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/inbox/summary}}
+        Entry: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/inbox/{id}"}}
+        Team: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/team}}
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/chats/{id}/messages"}}
+        Retry: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/chats/{id}/messages/{position}/retry"}}
+        AskForDraft: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/chats/{id}/drafts"}}
+        DiscardDraft: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/chats/{id}/drafts/{draft}"}}
+        Unblock: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/blocked-addresses/{address}"}}
 
   ChatFunction:
     Type: AWS::Serverless::Function
@@ -1104,18 +1153,22 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "claims#*", "contacts#*", "counts#*", "messages#*", "plans#*", "threads#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "claims#*", "contacts#*", "counts#*", "messages#*", "plans#*", projects,
+                    "threads#*"]
             - Effect: Allow
               Action: ["dynamodb:PutItem"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["claims#*", "contacts#*", "history#*", "inbox#*", "messages#*", "threads#*", "traces#*"]
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["claims#*", "contacts#*", "history#*", "threads#*", "traces#*"]}
             - Effect: Allow
               Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "chats#*", "counts#*"]}
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "chats#*", "counts#*", "inbox#*", "messages#*"]}
+            - Effect: Allow
+              Action: ["dynamodb:DeleteItem"]
+              Resource: !GetAtt Table.Arn
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["inbox#*"]}}
             - Effect: Allow
               Action: ["s3:GetObject"]
               Resource: [!Sub "${Bucket.Arn}/messages/*"]
@@ -1139,17 +1192,23 @@ Resources:
               Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:ConditionCheckItem"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "claims#*", "contacts#*", "plans#*", "route#*"]}
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["addresses#*", "claims#*", "contacts#*", "plans#*", projects, "route#*"]
+            - Effect: Allow
+              Action: ["dynamodb:Query"]
+              Resource: !GetAtt Table.Arn
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["messages#*"]}}
             - Effect: Allow
               Action: ["dynamodb:PutItem"]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*", "claims#*", "contacts#*", "history#*", "inbox#*", "messages#*", "traces#*"]
+                  dynamodb:LeadingKeys: ["chats#*", "claims#*", "contacts#*", "history#*", "messages#*", "traces#*"]
             - Effect: Allow
               Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
               Resource: !GetAtt Table.Arn
-              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["addresses#*", "counts#*"]}}
+              Condition:
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "counts#*", "inbox#*"]}
             - Effect: Allow
               Action: ["s3:PutObject"]
               Resource: [!Sub "${Bucket.Arn}/messages/*"]
@@ -1196,17 +1255,17 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["claims#*", "files#*", "history#*", "inbox#*", "ledger#*", "runs#*", "threads#*", "traces#*"]
+                  dynamodb:LeadingKeys: ["claims#*", "files#*", "history#*", "ledger#*", "runs#*", "threads#*", "traces#*"]
             - Effect: Allow
               Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "contacts#*", "counts#*", "messages#*", "spend#*", "totals#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "contacts#*", "counts#*", "inbox#*", "messages#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: ["dynamodb:DeleteItem"]
               Resource: !GetAtt Table.Arn
-              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["messages#*", "runs#*"]}}
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["inbox#*", "messages#*", "runs#*"]}}
             - Effect: Allow
               Action: ["s3:GetObject"]
               Resource:
@@ -1261,6 +1320,70 @@ Resources:
             Path: /v1/channels/widget/{plan}
             ResponseTransferMode: RESPONSE_STREAM
             TimeoutInMillis: 29000
+        Resume:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: POST
+            Path: /v1/channels/widget/{plan}/resume
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+        PreflightResume:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: OPTIONS
+            Path: /v1/channels/widget/{plan}/resume
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+        Person:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: POST
+            Path: /v1/channels/widget/{plan}/person
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+        PreflightPerson:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: OPTIONS
+            Path: /v1/channels/widget/{plan}/person
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+        Address:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: POST
+            Path: /v1/channels/widget/{plan}/address
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+        PreflightAddress:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: OPTIONS
+            Path: /v1/channels/widget/{plan}/address
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+        Rating:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: POST
+            Path: /v1/channels/widget/{plan}/rating
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
+        PreflightRating:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: OPTIONS
+            Path: /v1/channels/widget/{plan}/rating
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
         Receive:
           Type: Api
           Properties:
@@ -1285,8 +1408,8 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "claims#*", "contacts#*", "counts#*", "messages#*", "plans#*", "route#*",
-                    "threads#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "claims#*", "contacts#*", "counts#*", "messages#*", "plans#*", projects,
+                    "route#*", "threads#*"]
             - Effect: Allow
               Action: ["dynamodb:Query"]
               Resource: !GetAtt Table.Arn
@@ -1296,12 +1419,16 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["claims#*", "contacts#*", "files#*", "history#*", "inbox#*", "threads#*", "traces#*"]
+                  dynamodb:LeadingKeys: ["claims#*", "contacts#*", "files#*", "history#*", "threads#*", "traces#*"]
             - Effect: Allow
               Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "chats#*", "counts#*", "messages#*"]}
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "chats#*", "counts#*", "inbox#*", "messages#*"]}
+            - Effect: Allow
+              Action: ["dynamodb:DeleteItem"]
+              Resource: !GetAtt Table.Arn
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["inbox#*"]}}
             - Effect: Allow
               Action: ["s3:GetObject"]
               Resource: [!Sub "${Bucket.Arn}/mail/*", !Sub "${Bucket.Arn}/messages/*"]
@@ -1358,17 +1485,17 @@ Resources:
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["claims#*", "files#*", "history#*", "inbox#*", "ledger#*", "runs#*", "threads#*", "traces#*"]
+                  dynamodb:LeadingKeys: ["claims#*", "files#*", "history#*", "ledger#*", "runs#*", "threads#*", "traces#*"]
             - Effect: Allow
               Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "contacts#*", "counts#*", "messages#*", "spend#*", "totals#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "chats#*", "contacts#*", "counts#*", "inbox#*", "messages#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: ["dynamodb:DeleteItem"]
               Resource: !GetAtt Table.Arn
-              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["messages#*", "runs#*"]}}
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["inbox#*", "messages#*", "runs#*"]}}
             - Effect: Allow
               Action: ["s3:GetObject"]
               Resource:
@@ -1415,7 +1542,9 @@ Resources:
       Layers: [!Ref AgentLayer, !Ref SandboxLayer]
       EphemeralStorage: {Size: 2048}
       Environment:
-        Variables: {TOOLROLL_MAIL_EVENTS: !If [HasMail, !Ref MailEvents, ""]}
+        Variables:
+          TOOLROLL_MAIL_EVENTS: !If [HasMail, !Ref MailEvents, ""]
+          TOOLROLL_API_URL: !Sub "https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live"
       Policies:
         - Statement:
             - Effect: Allow
@@ -1428,23 +1557,23 @@ Resources:
             - Effect: Allow
               Action: ["dynamodb:Query"]
               Resource: !GetAtt Table.Arn
-              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["spend#*"]}}
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["keys#*", "messages#*", "spend#*"]}}
             - Effect: Allow
               Action: ["dynamodb:PutItem"]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["files#*", "history#*", "inbox#*", "ledger#*", "runs#*", "threads#*", "traces#*"]
+                  dynamodb:LeadingKeys: ["files#*", "history#*", "ledger#*", "runs#*", "threads#*", "traces#*"]
             - Effect: Allow
               Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["chats#*", "contacts#*", "counts#*", "messages#*", "spend#*", "totals#*"]
+                  dynamodb:LeadingKeys: ["chats#*", "contacts#*", "counts#*", "inbox#*", "messages#*", "spend#*", "totals#*"]
             - Effect: Allow
               Action: ["dynamodb:DeleteItem"]
               Resource: !GetAtt Table.Arn
-              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["messages#*", "runs#*"]}}
+              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["inbox#*", "messages#*", "runs#*"]}}
             - Effect: Allow
               Action: ["s3:GetObject"]
               Resource:
@@ -1568,6 +1697,8 @@ Resources:
         GetProject: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/projects/{id}"}}
         UpdateProject: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: "/v1/projects/{id}"}}
         Me: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/me}}
+        GetOwnProject: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/project}}
+        UpdateOwnProject: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: /v1/project}}
         CreateKey: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/keys}}
         ListKeys: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/keys}}
         RevokeKey: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/keys/{id}"}}

@@ -39,14 +39,15 @@ groups:
     write: [counts]
     delete: [runs]
   take in a message:
-    read: [addresses, claims, contacts, plans]
-    put: [chats, claims, contacts, history, inbox, messages, traces]
-    write: [addresses, counts, messages/]
+    read: [addresses, claims, contacts, plans, projects]
+    put: [chats, claims, contacts, history, messages, traces]
+    write: [addresses, counts, inbox, messages/]
     send: [queue]
   continue a conversation:
-    read: [chats, messages, plans, messages/]
-    put: [history, inbox, messages]
-    write: [chats, messages/]
+    read: [chats, messages, plans, projects, messages/]
+    put: [history]
+    write: [chats, inbox, messages, messages/]
+    delete: [inbox]
 
 functions:
   # Records.
@@ -64,18 +65,19 @@ functions:
     write: [addresses, agents, apps, files]
     start: [creation]
   Update:
-    may: [check an API key]
+    may: [check an API key, continue a conversation]
     read: [collections, files, history, listings, messages, projects, receipt, runs, shares, runs/]
-    list: [shares]
+    list: [keys, shares]
     put: [history, receipt]
     write: [collections, addresses, files, runs]
+    send: [queue]
     start: [creation]
   Delete:
     may: [check an API key]
     read: [collections, files, messages, plans, purges, runs, messages/, runs/]
     list: [chats, history, messages, purges, runs, shares, traces, bucket]
     put: [messages, runs, traces]
-    write: [addresses, apps, files, purges]
+    write: [addresses, apps, files, inbox, purges]
     delete: [collections, files, inbox, listings, messages, purges, runs, shares, traces,
              agents/, files/, messages/, runs/]
     purge: [history, messages, shares]
@@ -97,7 +99,7 @@ functions:
   # Files, and the steps that prepare an agent.
   Files:
     may: [check an API key, read files]
-    read: [agents, receipt, agents/]
+    read: [agents, chats, receipt, agents/]
     list: [files, purges]
     put: [purges, receipt]
     write: [files, files/, uploads/]
@@ -132,13 +134,19 @@ functions:
 
   # Customers.
   Plans:
-    may: [check an API key, continue a conversation]
-    read: [addresses, agents, history, projects, receipt, route, /signing-key]
-    list: [history, inbox, messages, plans, purges, shares]
-    put: [purges, receipt, route]
-    write: [agents, messages, plans, /signing-key]
-    delete: [addresses, messages, plans, purges, route]
+    may: [check an API key]
+    read: [agents, counts, history, plans, projects, receipt, route, spend, /signing-key]
+    list: [history, plans, purges, shares, spend]
+    put: [history, purges, receipt, route]
+    write: [agents, plans, /signing-key]
+    delete: [plans, purges, route]
     purge: [history]
+  Helpdesk:
+    may: [check an API key, continue a conversation]
+    read: [addresses, contacts, receipt]
+    list: [inbox, keys, messages, traces]
+    put: [receipt]
+    delete: [addresses, messages]
     send: [queue]
   Chat:
     may: [check an API key, take in a message, continue a conversation]
@@ -147,6 +155,7 @@ functions:
   Form:
     may: [take in a message]
     read: [route]
+    list: [messages]
   Email:
     may: [take in a message, continue a conversation]
     read: [counts, route, threads, mail/, /signing-key]
@@ -167,6 +176,7 @@ functions:
   Reply:
     may: [continue a conversation, spend budget, call a model, read files, run a turn, answer a customer]
     read: [addresses, counts, /signing-key]
+    list: [keys, messages]
     send: [mail]
     delay: [queue]
 

@@ -134,9 +134,19 @@ Plans:
     History: GET /v1/plans/{id}/history
     Revision: GET /v1/plans/{id}/history/{revision}
     Secret: GET /v1/plans/{id}/secret
+    Today: GET /v1/plans/{id}/today
+
+Helpdesk:
+  Routes:
     Inbox: GET /v1/inbox
-    Unblock: DELETE /v1/blocked-addresses/{address}
+    Summary: GET /v1/inbox/summary
+    Entry: GET /v1/inbox/{id}
+    Team: GET /v1/team
     Post: POST /v1/chats/{id}/messages
+    Retry: POST /v1/chats/{id}/messages/{position}/retry
+    AskForDraft: POST /v1/chats/{id}/drafts
+    DiscardDraft: DELETE /v1/chats/{id}/drafts/{draft}
+    Unblock: DELETE /v1/blocked-addresses/{address}
 
 Chat:
   Routes:
@@ -155,6 +165,14 @@ Widget:
   Routes:
     Replies: GET /v1/channels/widget/{plan}
     Preflight: OPTIONS /v1/channels/widget/{plan}
+    Resume: POST /v1/channels/widget/{plan}/resume
+    PreflightResume: OPTIONS /v1/channels/widget/{plan}/resume
+    Person: POST /v1/channels/widget/{plan}/person
+    PreflightPerson: OPTIONS /v1/channels/widget/{plan}/person
+    Address: POST /v1/channels/widget/{plan}/address
+    PreflightAddress: OPTIONS /v1/channels/widget/{plan}/address
+    Rating: POST /v1/channels/widget/{plan}/rating
+    PreflightRating: OPTIONS /v1/channels/widget/{plan}/rating
   LongRoutes:
     Receive: POST /v1/channels/widget/{plan}
 
@@ -181,7 +199,11 @@ Reply:
   Timeout: 300
   Layers: [!Ref AgentLayer, !Ref SandboxLayer]
   EphemeralStorage: {Size: 2048}
-  Environment: {Variables: {TOOLROLL_MAIL_EVENTS: !If [HasMail, !Ref MailEvents, ""]}}
+  Environment:
+    Variables:
+      TOOLROLL_MAIL_EVENTS: !If [HasMail, !Ref MailEvents, ""]
+      # For links in mail. A function that the API calls cannot name it: each would wait for the other.
+      TOOLROLL_API_URL: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
   Events:
     Queue:
       Type: SQS
@@ -204,6 +226,8 @@ Access:
     GetProject: GET /v1/projects/{id}
     UpdateProject: PATCH /v1/projects/{id}
     Me: GET /v1/me
+    GetOwnProject: GET /v1/project
+    UpdateOwnProject: PATCH /v1/project
     CreateKey: POST /v1/keys
     ListKeys: GET /v1/keys
     RevokeKey: DELETE /v1/keys/{id}

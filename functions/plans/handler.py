@@ -1,4 +1,4 @@
-"""Plans, the inbox, and people's messages to customers."""
+"""Plans."""
 
 from toolroll.api.app import lambda_handler
 from toolroll.api.plans import router

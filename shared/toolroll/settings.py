@@ -18,6 +18,7 @@ class Settings(BaseModel):
     table: str = Field("", alias="TOOLROLL_TABLE")
     bucket: str = Field("", alias="TOOLROLL_BUCKET")
     bucket_origin: str = Field("", alias="TOOLROLL_BUCKET_ORIGIN")
+    api_url: str = Field("", alias="TOOLROLL_API_URL")
     parameters: str = Field("", alias="TOOLROLL_PARAMETERS")
     creation: str = Field("", alias="TOOLROLL_CREATION")
     queue: str = Field("", alias="TOOLROLL_QUEUE")

@@ -20,6 +20,7 @@ from toolroll.domain.access import (
     Project,
     ProjectChange,
     ProjectInput,
+    ProjectSettings,
 )
 from toolroll.domain.paging import Page
 from toolroll.records import access
@@ -59,6 +60,17 @@ def delete_project(id: PathId) -> None:
 def get_me(caller: CallerOf) -> Me:
     """Whose key this is."""
     return access.get_me(caller)
+
+
+@router.get("/v1/project")
+def get_own_project(caller: CallerOf) -> Project:
+    return access.get_own_project(caller)
+
+
+@router.patch("/v1/project")
+def update_own_project(caller: CallerOf, change: ProjectSettings) -> Project:
+    """Change the fields that are sent."""
+    return access.change_own_project(caller, change)
 
 
 @router.post("/v1/keys", status_code=201)

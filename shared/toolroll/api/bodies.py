@@ -1,8 +1,11 @@
 """Bodies, in JSON or YAML: capped, parsed strictly, and refused in words that say where."""
 
+import html
 import json
+import re
 from collections.abc import Callable, Coroutine
 from typing import Any
+from urllib.parse import parse_qsl
 
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
@@ -12,6 +15,7 @@ from toolroll.api import problems, queries
 from toolroll.domain import limits
 from toolroll.domain.problems import Problem
 
+_FORM_FIELDS = 100
 YAML = ("application/yaml", "application/x-yaml", "text/yaml", "text/x-yaml")
 
 
@@ -64,9 +68,26 @@ async def read_fields(request: Request) -> dict[str, Any]:
         if not isinstance(fields := _parse(raw, content_type), dict):
             raise Problem(422, "The body is not an object.", "Send a JSON object.", field="body")
         return fields
+    if "urlencoded" in content_type.lower():
+        return _url_encoded(raw)
     request._body = raw
-    async with request.form(max_files=0, max_fields=100) as form:
+    async with request.form(max_files=0, max_fields=_FORM_FIELDS) as form:
         return {name: ", ".join(map(str, form.getlist(name))) for name in form}
+
+
+def _url_encoded(raw: bytes) -> dict[str, Any]:
+    """A browser sends a form in its page's encoding, and does not say which that is."""
+    try:
+        pairs = parse_qsl(raw.decode(), keep_blank_values=True, errors="strict")
+    except UnicodeDecodeError:
+        # The web's default. For what it cannot hold, a browser sends a character reference.
+        pairs = parse_qsl(raw.decode("cp1252", "replace"), keep_blank_values=True, encoding="cp1252")
+        pairs = [
+            (name, re.sub(r"&#\d{3,7};", lambda found: html.unescape(found[0]), text)) for name, text in pairs
+        ]
+    if len(pairs) > _FORM_FIELDS:
+        raise Problem(413, f"A form may have {_FORM_FIELDS} fields.", "Send fewer.", field="body")
+    return {name: ", ".join(text for each, text in pairs if each == name) for name, _ in pairs}
 
 
 def _parse(raw: bytes, content_type: str) -> Any:

@@ -15,6 +15,7 @@ from toolroll.domain.messages import Message
 from toolroll.domain.paging import Page
 from toolroll.records import agents, verbs
 
+_SEEN = "The `position` of the last message that you have read. A newer one makes this a 409."
 Verb = Callable[[APIRouter, Collection[Any]], None]
 
 
@@ -81,10 +82,11 @@ def changing(router: APIRouter, of: Collection[Any]) -> None:
         if_match: IfMatch,
         response: Response,
         expose: bool = _expose(of),
+        seen: int | None = Query(None, ge=0, description=_SEEN, include_in_schema=of is CHATS),
     ) -> Any:
         """Change the fields that are sent. Null puts a field back to its default."""
         changes = BaseModel.model_dump(given, exclude_unset=True)
-        return tagged(response, verbs.change_record(caller, of, id, changes, if_match, expose))
+        return tagged(response, verbs.change_record(caller, of, id, changes, if_match, expose, seen))
 
 
 def replacing(router: APIRouter, of: Collection[Any]) -> None:

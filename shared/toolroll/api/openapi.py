@@ -45,6 +45,7 @@ def document() -> dict[str, Any]:
             files,
             marketplace,
             plans,
+            helpdesk,
             chat,
             widget,
             form,

@@ -1,17 +1,13 @@
-"""The routes of plans, and of the people who stand behind them."""
+"""The routes of plans."""
 
 from fastapi import Response
 
 from toolroll.api import collections
 from toolroll.api.app import new_router
-from toolroll.api.requests import CallerOf, IdempotencyKeyOf, PagingOf, PathId
-from toolroll.domain.collections import Email
-from toolroll.domain.conversation import InboxEntry, StaffPost
-from toolroll.domain.messages import Message
-from toolroll.domain.paging import Page
-from toolroll.domain.plans import PLANS, NewPlan, PlanFields, PlanSecret
-from toolroll.helpdesk import staff
-from toolroll.records import inbox, plans
+from toolroll.api.requests import CallerOf, IdempotencyKeyOf, PathId
+from toolroll.domain.plans import PLANS, NewPlan, PlanFields, PlanSecret, PlanToday
+from toolroll.helpdesk import today
+from toolroll.records import plans
 
 router = new_router()
 for verb in (
@@ -37,18 +33,6 @@ def get_plan_secret(caller: CallerOf, id: PathId) -> PlanSecret:
     return plans.get_secret(caller, id)
 
 
-@router.get("/v1/inbox", tags=["chats"])
-def list_inbox(caller: CallerOf, paging: PagingOf, attention: bool = False) -> Page[InboxEntry]:
-    return inbox.list_inbox(caller, paging, attention)
-
-
-@router.delete("/v1/blocked-addresses/{address}", status_code=204, tags=["chats"])
-def unblock_address(caller: CallerOf, address: Email) -> None:
-    """Write again to an address that bounced or complained."""
-    staff.unblock_address(caller, address)
-
-
-@router.post("/v1/chats/{id}/messages", status_code=201, tags=["chats"])
-def post_message(caller: CallerOf, id: PathId, post: StaffPost, idempotency_key: IdempotencyKeyOf) -> Message:
-    """Write to the customer, and take the chat over until `auto_reply` is set again."""
-    return staff.post_message(caller, id, post, idempotency_key)
+@router.get("/v1/plans/{id}/today", tags=["plans"])
+def get_plan_today(caller: CallerOf, id: PathId) -> PlanToday:
+    return today.get_today(caller, id)

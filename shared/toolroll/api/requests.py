@@ -9,12 +9,20 @@ from fastapi import Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from toolroll.domain import limits
-from toolroll.domain.access import Caller
+from toolroll.domain.access import Caller, forbidden
 from toolroll.domain.paging import Paging
 from toolroll.domain.problems import Problem
 from toolroll.records import access
 from toolroll.storage.idempotency import IdempotencyKey
 
+# A new route is closed to staff until it is named here. Of chats and files they see only customers'.
+STAFF_ROUTES = {
+    "get_me", "list_team", "list_inbox", "get_inbox_summary", "get_inbox_entry",
+    "list_chats", "get_chat", "update_chat", "list_messages", "post_message", "retry_delivery",
+    "ask_for_draft", "discard_draft", "get_file", "download_file",
+    "list_contacts", "get_contact", "create_contact", "update_contact", "replace_contact",
+    "list_plans", "get_plan",
+}  # fmt: skip
 _bearer = HTTPBearer(auto_error=False, scheme_name="Key")
 
 
@@ -24,8 +32,11 @@ async def _token(given: Annotated[HTTPAuthorizationCredentials | None, Depends(_
     return given.credentials
 
 
-def _caller(token: Annotated[str, Depends(_token)]) -> Caller:
-    return access.authenticate(token)
+def _caller(request: Request, token: Annotated[str, Depends(_token)]) -> Caller:
+    caller = access.authenticate(token)
+    if caller.role == "staff" and request.scope["route"].name not in STAFF_ROUTES:
+        raise forbidden("A staff key works the inbox and contacts, and cannot do this.")
+    return caller
 
 
 def require_admin(token: Annotated[str, Depends(_token)]) -> None:

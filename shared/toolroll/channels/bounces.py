@@ -10,8 +10,8 @@ from toolroll import log
 from toolroll.domain.plans import Plan
 from toolroll.formats.mail import reports
 from toolroll.formats.mail.reading import Mail
-from toolroll.helpdesk.transaction import ChatGone, ConversationTransaction, update_conversation
 from toolroll.records import signing
+from toolroll.records.conversation import ChatGone, ConversationTransaction, update_conversation
 from toolroll.storage import queue, routes, table
 
 _LOOKED_AT = 50
@@ -24,7 +24,7 @@ def receive_event(detail: dict[str, Any]) -> None:
     if detail.get("complaint", {}).get("complaintFeedbackType") == "not-spam":
         return
     if "position" not in tags:
-        log.logger.error("A notice to `escalate_to` did not arrive", kind=kind, chat=tags["chat"])
+        log.logger.error("A notice to staff did not arrive", kind=kind, chat=tags["chat"])
         log.count("FailedDeliveries")
         return
     # SES has given up on the others too, but a mailbox that was full may take the next mail.
@@ -64,9 +64,9 @@ def _fail(project: str, chat: str, position: int | None, kind: str) -> None:
         messages = conversation.store.messages_from(first, 1 if position else _LOOKED_AT)
         mailed = [(n, m) for n, m in enumerate(messages, first) if m.delivery and not m.draft]
         if mailed and (last := mailed[-1])[1].delivery != "failed":
-            conversation.mark(last[0], delivery="failed")
+            conversation.mark(last[0], delivery="failed", delivery_error=kind)
             conversation.set(outbox=[each for each in conversation.state.outbox if each.position != last[0]])
-            conversation.flag("delivery_failed", f"An answer drew a {kind}.")
+            conversation.undelivered(last[0])
             log.count("FailedDeliveries")
 
     with suppress(ChatGone):

@@ -10,6 +10,7 @@ from toolroll.domain.collections import Email
 from toolroll.domain.conversation import CustomerText, ReturnPath
 from toolroll.domain.plans import PLANS
 from toolroll.domain.problems import not_found
+from toolroll.domain.wording import TheirLanguage
 from toolroll.helpdesk import intake
 from toolroll.helpdesk.senders import Sender
 from toolroll.storage import records
@@ -21,6 +22,7 @@ class ChatMessage(Document):
     text: CustomerText
     name: Name | None = None
     email: Email | None = Field(None, description="Only one that you have verified: `bind` will trust it.")
+    language: TheirLanguage = Field(None, description="Theirs, such as es-MX, for Toolroll's own notices.")
 
 
 class Accepted(Document):
@@ -41,5 +43,6 @@ def receive(caller: Caller, plan_id: str, given: ChatMessage) -> Accepted:
         sender,
         return_path=ReturnPath(to=who),
         posted_by=None if caller.agents is None else caller.user,
+        language=given.language,
     )
     return Accepted(chat=intake.receive(plan, inbound).chat)

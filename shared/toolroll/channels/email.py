@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -10,11 +10,13 @@ from toolroll.channels import bounces
 from toolroll.domain.conversation import ReturnPath
 from toolroll.domain.messages import Unanswered
 from toolroll.domain.plans import Plan
+from toolroll.domain.wording import language_in
 from toolroll.formats.mail import machines, quotes, reading, writing
 from toolroll.formats.mail.reading import Mail, Mailbox
 from toolroll.helpdesk import intake
 from toolroll.helpdesk.senders import Sender, mailbox_of
 from toolroll.records import signing
+from toolroll.records.conversation import ChatGone, ConversationTransaction
 from toolroll.settings import settings
 from toolroll.storage import bucket, mailer, routes
 
@@ -39,10 +41,19 @@ def receive(notification: dict[str, Any]) -> None:
     }
     # By whom SES accepted it for. Headers say whatever the sender likes.
     for name in {address.lower().partition("@")[0].partition("+")[0] for address in receipt["recipients"]}:
-        if (plan := routes.plan_at(name)) and plan.is_mail:
+        if (plan := routes.plan_at(name)) and (plan.is_mail or plan.traits.medium == "chat"):
             bounced = bounces.receive_report(plan, mail)
-            intake.receive(plan, _inbound(plan, mail, raw, envelope["source"], verdicts, bounced))
+            inbound = _inbound(plan, mail, raw, envelope["source"], verdicts, bounced)
+            intake.receive(plan, inbound if plan.is_mail else _answer_to_a_person(inbound))
     bucket.delete([key])
+
+
+def _answer_to_a_person(inbound: intake.Inbound) -> intake.Inbound:
+    """To a widget's plan, mail comes only from an address that a visitor left.
+
+    It may not be the visitor's own, so what comes from it must never show in their widget.
+    """
+    return replace(inbound, resumes=None, never_answer=inbound.never_answer or "taken_over")
 
 
 def _inbound(
@@ -52,6 +63,8 @@ def _inbound(
     (address, name), proven, relayed = customer.mailbox, customer.proven, bool(customer.relayed)
     never, ignorable = _why_not(plan, mail, customer, envelope_sender, verdicts)
     attachments, left_out = _attachments(mail, infected=never == "virus")
+    resumes = proven and (not never or never == "spam" or not ignorable)
+    topic = writing.topic_of(mail.subject)
     return intake.Inbound(
         id=json.dumps([address, proven, mail.message_id, _digest(mail, raw)]),
         text=mail.text or mail.subject,
@@ -62,12 +75,14 @@ def _inbound(
             # Forged mail must not use up the day of the person whom it names.
             f"{customer.relayed}:{mailbox_of(address)}" if relayed else f"{proven}:{address}",
             proven,
-            thread=address if proven and (not never or never == "spam" or not ignorable) else None,
+            thread=json.dumps([address, topic]) if resumes else None,
             name=name,
             email=address or None,
             makes_a_contact=never not in ("spam", "virus"),
         ),
-        resumes=bounced or _chat_replied_to(plan, mail, address),
+        resumes=bounced
+        or _chat_replied_to(plan, mail, address)
+        or (_old_chat(plan, address, topic) if resumes else None),
         return_path=ReturnPath(
             to=address,
             subject="" if relayed else mail.subject[:300],  # Nothing that was typed is mailed to a stranger.
@@ -80,6 +95,7 @@ def _inbound(
         draft_only=customer.relayed == "unlisted",
         attachments=attachments,
         raw=None if never == "virus" else raw,
+        language=language_in(dict(mail.headers).get("content-language")),
     )
 
 
@@ -156,3 +172,16 @@ def _chat_replied_to(plan: Plan, mail: Mail, address: str) -> str | None:
         if sent := routes.sent_mail(plan, local, address).read():
             return sent[0]
     return None
+
+
+def _old_chat(plan: Plan, address: str, topic: str) -> str | None:
+    """Format 1 kept one chat for each sender. It goes on under its first subject, and under its last."""
+    if not (id := routes.thread(plan, address).read()):
+        return None
+    try:
+        conversation = ConversationTransaction.open(plan.owner, id)
+    except ChatGone:
+        return None
+    first, last = conversation.chat.name, conversation.state.return_path.subject
+    is_cut = len(first) == intake.NAME_CHARS and topic.startswith(writing.topic_of(first))
+    return id if is_cut or topic in map(writing.topic_of, (first, last)) else None

@@ -11,16 +11,18 @@ from toolroll.domain.conversation import Outgoing
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Failure
 from toolroll.helpdesk.mailing import Sent
-from toolroll.helpdesk.transaction import ConversationTransaction
 from toolroll.records import signing
+from toolroll.records.conversation import ConversationTransaction
 from toolroll.tools import outbound
 
 
 def send(conversation: ConversationTransaction, plan: Plan, outgoing: Outgoing) -> Sent:
     """Signed as the Standard Webhooks specification says."""
     if not plan.webhook:
-        return Sent("failed")
+        return Sent("failed", why="no_webhook")
     message = outgoing.model_dump(mode="json", include={"id", "role", "text", "at"})
+    if outgoing.role == "notice":
+        message |= {"role": "assistant", "notice": True}
     data = {
         "plan": plan.id,
         "chat": conversation.chat.id,
@@ -46,5 +48,7 @@ def send(conversation: ConversationTransaction, plan: Plan, outgoing: Outgoing) 
             httpx2.Request("POST", plan.webhook, headers=headers, content=body), seconds=15
         )
     except Failure as failure:
-        return Sent("failed" if failure.code == "address_refused" else "again")
-    return Sent("sent" if 200 <= status < 300 else "failed" if status == 410 else "again")
+        return Sent("failed", why="bad_address") if failure.code == "address_refused" else Sent("again")
+    return (
+        Sent("failed", why="refused") if status == 410 else Sent("sent" if 200 <= status < 300 else "again")
+    )

@@ -11,25 +11,37 @@ from pydantic import Field
 
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Name
+from toolroll.domain.collections import CHATS
 from toolroll.domain.conversation import CustomerText
 from toolroll.domain.deadline import spawn
+from toolroll.domain.inbox import Rating
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Problem
-from toolroll.helpdesk import inline, intake
+from toolroll.domain.wording import TheirLanguage
+from toolroll.helpdesk import inline, intake, telling
 from toolroll.helpdesk.senders import Sender
-from toolroll.helpdesk.transaction import ChatGone, ConversationTransaction
 from toolroll.log import logger
 from toolroll.records import signing
+from toolroll.records.conversation import ChatGone, ConversationTransaction
+from toolroll.settings import settings
+from toolroll.storage import records, routes
 from toolroll.storage.chats import ChatStore
 
-_A_PERSON_WILL_ANSWER = ("plan_inactive", "taken_over", "draft")
 _PAGE = 100
 
 
-class VisitorMessage(Document):
-    text: CustomerText
+class Visitor(Document):
     visitor: str | None = Field(None, max_length=200, description="The token of an earlier `accepted` event.")
     identity: str | None = Field(None, max_length=4000, description="A JWT that the site signed.")
+    language: TheirLanguage = Field(None, description="Theirs, such as es-MX, for Toolroll's own notices.")
+
+
+class Resumed(Document):
+    visitor: str | None = Field(description="Null if they have no conversation yet.")
+
+
+class VisitorMessage(Visitor):
+    text: CustomerText
     message_id: Name | None = None
 
 
@@ -49,6 +61,7 @@ class Completed(Document):
     visitor: str
     text: str
     message: str | None
+    notice: bool = False
 
 
 class Shown(Document):
@@ -56,12 +69,17 @@ class Shown(Document):
     role: str
     text: str
     at: datetime
+    notice: bool = Field(description="It says what happens next, and is no answer.")
+    rating: Rating | None
 
 
 class Replies(Document):
     items: list[Shown]
     after: int
     more: bool
+    with_a_person: bool = Field(description="The next answer will be a person's.")
+    address: str | None = Field(description="Where a person's answers are also mailed.")
+    can_leave_address: bool
 
 
 def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Document], None]) -> None:
@@ -72,7 +90,7 @@ def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Docu
     unguessable = re.fullmatch(r"[0-9a-f]{32}", (given.message_id or "").lower().replace("-", ""))
     scope = sender.thread or ("" if unguessable else resumes)
     id = json.dumps([scope, given.message_id, given.text]) if given.message_id and scope is not None else None
-    stored = intake.receive(plan, intake.Inbound(id, given.text, sender, resumes))
+    stored = intake.receive(plan, intake.Inbound(id, given.text, sender, resumes, language=given.language))
     visitor = _token(plan, stored.chat, until)
     emit(
         Accepted(
@@ -82,7 +100,7 @@ def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Docu
     )
 
     def answer() -> None:
-        text, message, streamed = plan.fallback_text, None, list[str]()
+        streamed = list[str]()
 
         def stream(delta: str) -> None:
             streamed.append(delta)
@@ -90,31 +108,74 @@ def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Docu
 
         try:
             result = inline.answer_now(plan, stored, limits.REPLY_SECONDS, stream)
-            if result.answer:
-                text, message = result.answer.text, result.answer.id
-            elif result.reason in _A_PERSON_WILL_ANSWER:
-                text = ""
         except Exception:
             logger.exception("A visitor was not answered", chat=stored.chat)
-        if text and not message and not streamed:
+            result = inline.Result(None, None, False, given.language or plan.language or "en", None)
+        if result.answer:
+            emit(Completed(visitor=visitor, text=result.answer.text, message=result.answer.id))
+            return
+        text = telling.words_for(
+            plan, telling.what_follows(plan, result.reason or "timed_out"), result.language
+        )
+        if not streamed:
             emit(TextDelta(text=text))
-        emit(Completed(visitor=visitor, text=text, message=message))
+        emit(Completed(visitor=visitor, text=text, message=result.reason and result.told, notice=True))
 
     spawn(answer, daemon=False)
+
+
+def resume(plan: Plan, given: Visitor) -> Resumed:
+    """For a signed-in visitor on another device, or whose token has expired."""
+    sender, until = _signed_in(plan, given.identity or "")
+    chat = routes.thread(plan, sender.counted_as).read()
+    exists = chat and records.record(CHATS, plan.owner, chat).read()
+    return Resumed(visitor=_token(plan, chat, until) if chat and exists else None)
+
+
+def chat_of(plan: Plan, given: Visitor) -> str:
+    """The chat that a visitor may act in."""
+    if given.identity:
+        chat = routes.thread(plan, _signed_in(plan, given.identity)[0].counted_as).read()
+    else:
+        chat = signing.chat_of(plan, given.visitor or "")
+    if not chat:
+        raise no_conversation()
+    return chat
+
+
+def no_conversation() -> Problem:
+    return Problem(404, "This conversation does not exist.", "Start a new one.", field="visitor")
+
+
+def may_leave_an_address(conversation: ConversationTransaction) -> bool:
+    is_anonymous = not conversation.state.customer.proven and not conversation.chat.contact
+    return (
+        bool(settings().mail_domain)
+        and _is_with_a_person(conversation)
+        and (is_anonymous or conversation.left_an_address)
+    )
 
 
 def replies(plan: Plan, visitor: str, after: int) -> Replies:
     try:
         conversation = ConversationTransaction.open(plan.owner, _readable_with(plan, visitor) or "none")
     except ChatGone:
-        raise Problem(404, "This conversation does not exist.", "Start a new one.", field="visitor") from None
-    found = (
-        conversation.store.messages_from(after + 1, _PAGE)
-        if after < conversation.state.transcript.length
-        else []
+        raise no_conversation() from None
+    has_more = after < conversation.state.transcript.length
+    found = conversation.store.messages_from(after + 1, _PAGE) if has_more else []
+    theirs = [each for each in found if not (each.draft or each.note)]
+    return Replies(
+        items=[Shown(**each.model_dump(include=set(Shown.model_fields))) for each in theirs],
+        after=after + len(found),
+        more=len(found) == _PAGE,
+        with_a_person=_is_with_a_person(conversation),
+        address=conversation.state.return_path.to or None,
+        can_leave_address=may_leave_an_address(conversation),
     )
-    shown = [Shown(**each.model_dump(include=set(Shown.model_fields))) for each in found if not each.draft]
-    return Replies(items=shown, after=after + len(found), more=len(found) == _PAGE)
+
+
+def _is_with_a_person(conversation: ConversationTransaction) -> bool:
+    return bool(conversation.entry.attention) or not conversation.chat.auto_reply
 
 
 def _token(plan: Plan, chat: str, until: int | None) -> str:

@@ -8,9 +8,9 @@ from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 from toolroll.channels import mail_replies, webhook
 from toolroll.domain import limits
 from toolroll.domain.base import now
-from toolroll.helpdesk import answering, delivery
+from toolroll.helpdesk import answering, delivery, drafting
 from toolroll.helpdesk.outcomes import RetryLater
-from toolroll.helpdesk.transaction import ChatGone, ConversationTransaction
+from toolroll.records.conversation import ChatGone, ConversationTransaction
 from toolroll.storage import queue
 
 TRANSPORTS: dict[str, delivery.Transport] = {"mail": mail_replies.send, "webhook": webhook.send}  # by medium
@@ -23,9 +23,12 @@ def work(record: SQSRecord) -> None:
     project, chat = record.json_body["project"], record.json_body["chat"]
     try:
         with suppress(ChatGone):
-            _see_to(
-                ConversationTransaction.open(project, chat), int(record.attributes.approximate_receive_count)
-            )
+            conversation = ConversationTransaction.open(project, chat)
+            _see_to(conversation, int(record.attributes.approximate_receive_count))
+            if conversation.state.draft_request and conversation.state.waiting:
+                queue.wake(project, chat)  # Two runs may not fit into this function's time.
+            elif conversation.state.draft_request:
+                drafting.write_draft(project, chat)
             delivery.deliver(project, chat, TRANSPORTS)
     except Exception as error:
         queue.retry_after(

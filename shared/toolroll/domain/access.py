@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Id, Money, Name, matching
 from toolroll.domain.problems import FieldError, Problem
+from toolroll.domain.wording import Language
 
-Role = Literal["owner", "member"]
+Role = Literal["owner", "member", "staff"]
 Source = Literal["api", "studio", "restore", "assistant", "plugin", "channel"]
 Budget = Annotated[Money, Field(ge=0, le=10**9, decimal_places=10)]
 MailAddress = Annotated[
@@ -49,7 +51,25 @@ class ProjectChange(Document):
     phone_numbers: list[PhoneNumber] | None = Field(None, max_length=limits.HOSTS)
 
 
-class Project(ProjectInput):
+def _is_a_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (ValueError, KeyError, OSError):
+        raise FieldError(
+            "There is no such time zone.", "Give one such as Europe/Madrid.", code="not_a_timezone"
+        ) from None
+    return name
+
+
+class ProjectSettings(Document):
+    """What a project's owners set."""
+
+    timezone: Annotated[str, Field(max_length=64), AfterValidator(_is_a_zone)] = "UTC"
+    language: Language = Field("en", description="Of notices, and for customers whose own is unknown.")
+    notify: MailAddress | None = Field(None, description="Is mailed for plans that have no `escalate_to`.")
+
+
+class Project(ProjectSettings, ProjectInput):
     id: str
     revision: int = 1
     created_at: datetime
@@ -62,6 +82,9 @@ class NewProject(Project):
 class KeyInput(Document):
     user: Name
     role: Role = "member"
+    email: MailAddress | None = Field(
+        None, description="Is mailed about the chats that are assigned to the user."
+    )
     agents: Annotated[list[Id], Field(max_length=limits.CANDIDATES)] | None = None
 
     @model_validator(mode="after")
@@ -71,6 +94,8 @@ class KeyInput(Document):
             raise FieldError(
                 "An owner can use every agent.", remedy, field="agents", code="owner_has_every_agent"
             )
+        if self.role == "staff" and self.agents is not None:
+            raise FieldError("Staff work the whole inbox.", "Remove `agents`.", field="agents")
         return self
 
 
@@ -111,7 +136,8 @@ class Caller:
 
     def require_owner(self, to: str) -> None:
         if self.role != "owner":
-            raise forbidden(f"A member's key cannot {to}.")
+            whose = "A member's" if self.role == "member" else "A staff"
+            raise forbidden(f"{whose} key cannot {to}.")
 
 
 def forbidden(detail: str, *, field: str | None = None) -> Problem:

@@ -24,6 +24,11 @@ class Channel:
     per_day: int = 1_000
 
     @property
+    def is_hearsay(self) -> bool:
+        """Its answers go to an address that anybody could have given."""
+        return self.is_public and self.medium == "mail"
+
+    @property
     def is_inline(self) -> bool:
         return self.medium in ("chat", "call")
 

@@ -24,6 +24,7 @@ ProblemCode = Literal[
     "reserved_header", "reserved_tool_name", "run_failed", "secret_version_lowered", "slot_in_host",
     "someone_elses_chat", "suggestion_changed", "too_many_agents", "too_many_files", "unfinished",
     "unknown_model", "unknown_revision", "upload_url_used", "visible_credential", "wrong_kind_of_model",
+    "newer_messages", "not_a_customers_chat", "not_a_timezone", "not_undelivered", "unknown_assignee",
 ]  # fmt: skip
 
 BY_STATUS: dict[int, ProblemCode] = {

@@ -12,6 +12,7 @@ from toolroll.domain.base import Description, Document, Id, Name, Text, contains
 from toolroll.domain.catalog import ChatCode, catalog
 from toolroll.domain.channels import ChannelName
 from toolroll.domain.creation import Generated, Prepared, Source
+from toolroll.domain.inbox import Status
 from toolroll.domain.problems import FieldError
 from toolroll.domain.tools import ESCALATE, HANG_UP, ToolEntry
 
@@ -45,7 +46,7 @@ class Fields(Document):
     """What a person may write."""
 
     # Fields that keep their stored value when a whole document is sent without them.
-    sticky: ClassVar[tuple[str, ...]] = ("auto_reply", "secret_version")
+    sticky: ClassVar[tuple[str, ...]] = ("auto_reply", "status", "assignee", "secret_version", "acknowledge")
 
     name: Name
 
@@ -154,6 +155,8 @@ class ChatFields(Fields):
     agent: Id | None = Field(None, description="Makes the chat this agent's own thread.")
     assistant: bool = Field(False, description="Makes the chat the project assistant's.")
     auto_reply: bool = Field(True, description="In a customer's chat: false while a person has it.")
+    status: Status = Field("open", description="In a customer's chat. Their next message reopens it.")
+    assignee: Name | None = Field(None, description="In a customer's chat: the user who should see to it.")
 
     @model_validator(mode="after")
     def _is_one_kind_of_chat(self) -> Self:

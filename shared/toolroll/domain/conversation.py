@@ -1,17 +1,31 @@
 """Where a customer's chat stands: what waits for an answer, what is being tried, and what is to be sent."""
 
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Id
-from toolroll.domain.channels import ChannelName
+from toolroll.domain.inbox import Customer, Rating, State
 from toolroll.domain.messages import Transcript
 from toolroll.domain.problems import FieldError
+from toolroll.domain.wording import Language
 
-CustomerText = Annotated[str, Field(min_length=1, max_length=limits.CUSTOMER_CHARS, pattern=r"\S")]
+
+def _has_words(text: str) -> str:
+    if not text.strip():
+        raise FieldError("There is no message.", "Write some text.", code="no_message")
+    return text
+
+
+CustomerText = Annotated[
+    str,
+    Field(max_length=limits.CUSTOMER_CHARS, json_schema_extra={"minLength": 1}),
+    AfterValidator(_has_words),
+]
+ListName = Literal["attention", "assigned", "open", "closed"]
+Position = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class ReturnPath(Document):
@@ -45,10 +59,12 @@ class Attempt(Document):
 
 class Outgoing(Document):
     id: str
-    position: int | None  # of the chat's message; none for a notice to `escalate_to`
+    position: int | None  # of the chat's message; none for a notice to staff
     text: str
     role: str
     at: datetime
+    path: ReturnPath  # as it was when this was written, so that it stays in its own thread
+    for_user: str | None = None  # A notice goes to this user's address, if they have one.
     attempts: int = 0
     once_a_day: str | None = None  # Of the notices that share this, a plan sends one a day.
     sending_until: datetime | None = None
@@ -58,38 +74,67 @@ class Draft(Document):
     id: str
     position: int
     text: str
+    path: ReturnPath
+
+
+class DraftRequest(Document):
+    user: str
+    through: int  # the last message that there was
+    run: str | None = None
+
+
+class Told(Document):
+    """What the customer last heard about what happens next."""
+
+    what: Literal["person", "fallback"]
+    message: str
+    at: datetime
+
+
+class Listing(Document):
+    """Where the inbox has the chat, and so what it is counted as."""
+
+    list: ListName
+    position: str
+    assignee: str | None  # while it is open
 
 
 class Conversation(Document):
     version: int = 0
+    state: State = "settled"
+    attention: str | None = None  # why it needs a person, or did until it was dismissed
+    listing: Listing | None = None
     transcript: Transcript = Transcript()
+    customer: Customer = Customer()
+    proven_email: str | None = None
+    language: Language | None = None
     return_path: ReturnPath = ReturnPath()
-    waiting: list[Waiting] = []
+    waiting: list[Waiting] = []  # for the agent
     attempt: Attempt | None = None
     outbox: list[Outgoing] = []
     draft: Draft | None = None
-    attention: str | None = None
+    draft_request: DraftRequest | None = None
+    drafting_error: str | None = None
+    told: Told | None = None
+    rating: Rating | None = None
     filed_under: str | None = None  # for erasure, while the chat has no contact
+    # Positions of messages:
+    last_spoken: int = 0  # the latest by the customer or to them, apart from notices
+    last_left: int = 0  # the latest that was left to a person
+    unsent: list[int] = []  # answers that did not arrive, since the chat was last settled
     last_text: str = ""
     last_at: datetime | None = None
-
-
-class InboxEntry(Document):
-    chat: str
-    name: str
-    plan: str
-    channel: ChannelName
-    attention: str | None = Field(description="Why a person is needed. It clears when one writes.")
-    in_progress: bool
-    posted_by: list[str] = []
-    last_text: str
-    last_at: datetime | None
 
 
 class StaffPost(Document):
     text: CustomerText | None = None
     draft: Id | None = Field(
         None, description="Send this draft, or `text` in its place, and do not take over."
+    )
+    note: bool = Field(False, description="For staff alone. Neither the customer nor a model sees it.")
+    seen: Position | None = Field(
+        None,
+        description="The `position` of the last message that you have read. A newer one makes this a 409.",
     )
 
     @model_validator(mode="after")
@@ -98,4 +143,6 @@ class StaffPost(Document):
             raise FieldError(
                 "There is no message.", "Send some text, or a `draft`.", field="text", code="no_message"
             )
+        if self.note and self.draft:
+            raise FieldError("A draft is for the customer, and a note is not.", "Send one.", field="note")
         return self

@@ -4,6 +4,7 @@ import contextvars
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
@@ -16,6 +17,11 @@ def spawn(work: Callable[[], object], *, daemon: bool = True) -> threading.Threa
     thread = threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=daemon)
     thread.start()
     return thread
+
+
+def at_once(works: list[Callable[[], T]]) -> list[T]:
+    with ThreadPoolExecutor(len(works) or 1) as pool:
+        return [each.result() for each in [pool.submit(contextvars.copy_context().run, w) for w in works]]
 
 
 class Heartbeat:

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Omittable, cut
+from toolroll.domain.inbox import Rating
 from toolroll.domain.runs import Citation, Proposal, RunError, RunStatus, ToolCall
 
 Unanswered = Literal[
@@ -26,6 +27,17 @@ Unanswered = Literal[
     "timed_out",
 ]
 Delivery = Literal["draft", "approved", "discarded", "pending", "sent", "failed", "unknown"]
+DeliveryError = Literal[
+    "bad_address",
+    "blocked",
+    "refused",
+    "unreachable",
+    "no_plan",
+    "no_webhook",
+    "bounce",
+    "complaint",
+    "reject",
+]
 
 
 class Outcome(Document):
@@ -41,6 +53,7 @@ class Outcome(Document):
 
 class Message(Document):
     id: str
+    position: int = 0  # in its chat, from 1
     role: Literal["user", "assistant", "staff"]
     text: str
     at: datetime
@@ -57,7 +70,12 @@ class Message(Document):
     quoted: str | None = None  # what a mail quotes or forwards, beyond what the chat already holds
     not_answered_reason: Unanswered | None = None
     delivery: Delivery | None = None
+    delivery_error: DeliveryError | None = None
     draft: bool = False
+    note: bool = False  # for staff alone
+    notice: bool = False  # Toolroll's own words about what happens next, and no answer
+    rating: Rating | None = None
+    tool_calls: list[ToolCall] = []  # of the run that wrote it
     user: str | None = None  # the member of staff who wrote it
 
 

@@ -7,11 +7,12 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from toolroll.domain import limits
 from toolroll.domain.access import Budget, MailAddress, PhoneNumber
-from toolroll.domain.base import Description, Document, Id, Name, matching
+from toolroll.domain.base import Description, Document, Id, Money, Name, matching
 from toolroll.domain.channels import CHANNELS, Channel, ChannelName
 from toolroll.domain.collections import Collection, Fields, Record
 from toolroll.domain.problems import FieldError
 from toolroll.domain.tool_fields import Url
+from toolroll.domain.wording import Language, say
 
 Origin = Annotated[
     str,
@@ -35,8 +36,12 @@ class PlanFields(Fields):
     armed: bool = Field(False, description="Whether the agent's write tools bind, with nobody watching.")
     mode: Literal["auto", "draft"] = "auto"
     daily_budget_usd: Budget = Decimal(5)
-    fallback_text: Annotated[Description, Field(min_length=1)] = (
-        "Sorry, we cannot answer automatically right now. Please try again later."
+    language: Language | None = Field(
+        None, description="Where the customer's is unknown. Else the project's."
+    )
+    fallback_text: Annotated[Description, Field(min_length=1)] = say("en", "fallback")
+    acknowledge: bool = Field(
+        True, description="By mail or webhook, tell a customer that a person will reply."
     )
     escalate_to: MailAddress | None = None
     max_per_sender: Cap | None = None
@@ -94,6 +99,13 @@ class PlanFields(Fields):
     def is_mail(self) -> bool:
         return self.traits.medium == "mail"
 
+    def caps(self, defaults: Channel) -> tuple[int, int]:
+        """Messages answered in a day: for one sender, and for all."""
+        return (
+            defaults.per_sender if self.max_per_sender is None else self.max_per_sender,
+            defaults.per_day if self.max_per_day is None else self.max_per_day,
+        )
+
 
 class Plan(PlanFields, Record):
     address: str | None = Field(None, description="Where this plan receives mail.")
@@ -102,6 +114,18 @@ class Plan(PlanFields, Record):
 class PlanSecret(Document):
     webhook_secret: str | None = Field(None, description="Verifies a chat plan's webhooks.")
     identity_secret: str | None = Field(None, description="Signs a widget visitor's identity.")
+
+
+class PlanToday(Document):
+    """How a plan stands in this UTC day."""
+
+    max_per_sender: int
+    max_per_chat: int
+    max_per_day: int
+    messages: int = Field(description="Counted against `max_per_day`.")
+    spent_usd: Money
+    stopped: Literal["daily_cap", "daily_budget", "monthly_budget"] | None
+    notifies: str | None = Field(description="Who is mailed when a chat needs a person. Null is nobody.")
 
 
 class NewPlan(PlanSecret, Plan):

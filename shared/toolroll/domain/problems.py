@@ -77,6 +77,11 @@ def not_found(kind: str, id: str, *, field: str | None = None, status: int = 404
     )
 
 
+def no_mail(field: str) -> Problem:
+    remedy = "Deploy it with a MailDomain."
+    return Problem(422, "This deployment sends no mail.", remedy, field=field, code="no_mail_domain")
+
+
 def unfinished(work: str) -> Problem:
     return Problem(
         503, f"The {work} has begun, and there is more to remove.", "Send it again.", code="unfinished"

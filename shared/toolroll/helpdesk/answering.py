@@ -13,8 +13,16 @@ from toolroll.domain.messages import Unanswered
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Failure, Problem
 from toolroll.helpdesk.intake import held_back
-from toolroll.helpdesk.outcomes import ATTEMPTS, BUDGET_REASONS, RetryLater, give_up, plan_for, record
-from toolroll.helpdesk.transaction import (
+from toolroll.helpdesk.outcomes import (
+    ATTEMPTS,
+    BUDGET_REASONS,
+    RetryLater,
+    give_up,
+    leave_to_a_person,
+    plan_for,
+    record,
+)
+from toolroll.records.conversation import (
     ChatGone,
     ConversationTransaction,
     caller_for,
@@ -109,7 +117,7 @@ def _begin(conversation: ConversationTransaction, deadline: Deadline) -> ActiveR
     elif last and last.number >= ATTEMPTS:
         give_up(conversation, "run_failed", last.run)
     elif (reason := held_back(conversation)) or not plan:
-        conversation.leave_unanswered(reason or "plan_inactive")
+        leave_to_a_person(conversation, reason or "plan_inactive")
     elif prepared := _prepare(conversation, plan := plan_for(plan, waiting)):
         return _start(conversation, plan, prepared, deadline)
     else:
@@ -118,22 +126,29 @@ def _begin(conversation: ConversationTransaction, deadline: Deadline) -> ActiveR
 
 
 def _prepare(conversation: ConversationTransaction, plan: Plan) -> PreparedRun | None:
-    caller, waiting = caller_for(plan.owner, plan.id), conversation.state.waiting
-    proven = all(each.proven for each in waiting)
+    waiting = conversation.state.waiting
+    email = next((each.email for each in reversed(waiting) if each.email), None)
+    prepared = prepare_for(
+        conversation, plan, question_of(waiting), all(each.proven for each in waiting), email
+    )
+    return prepared if prepared and prepared.eligible else None
+
+
+def prepare_for(
+    conversation: ConversationTransaction, plan: Plan, question: str, proven: bool, email: str | None
+) -> PreparedRun | None:
+    """None if the agent is gone."""
+    caller, transcript = caller_for(plan.owner, plan.id), conversation.state.transcript
     try:
-        inputs = inputs_for_plan(
-            caller, plan, conversation.chat, conversation.state.transcript, question_of(waiting), proven
-        )
+        inputs = inputs_for_plan(caller, plan, conversation.chat, transcript, question, proven)
     except Problem as problem:
         if problem.status in (404, 410):
             return None
         raise
-    email = next((each.email for each in reversed(waiting) if each.email), None)
     if inputs.sender and email and email.lower() != (inputs.sender.email or "").lower():
-        inputs = replace(
-            inputs, sender=inputs.sender.model_copy(update={"email": email})
-        )  # What was proven wins.
-    return prepared if (prepared := prepare(caller, inputs)).eligible else None
+        # What was proven wins.
+        inputs = replace(inputs, sender=inputs.sender.model_copy(update={"email": email}))
+    return prepare(caller, inputs)
 
 
 def _start(

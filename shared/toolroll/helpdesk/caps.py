@@ -13,9 +13,7 @@ class Caps:
 
     def __init__(self, plan: Plan, sender: str, hearsay: bool, draft_only: bool) -> None:
         self._plan, self._counts, self._sender = plan, dict[str, int](), f"sender:{sender}"
-        defaults = HEARSAY if hearsay else plan.traits
-        self._per_sender = defaults.per_sender if plan.max_per_sender is None else plan.max_per_sender
-        self._per_day = defaults.per_day if plan.max_per_day is None else plan.max_per_day
+        self._per_sender, self._per_day = plan.caps(HEARSAY if hearsay else plan.traits)
         # Apart, so that order notices cannot use up the day of a listed relay's customers.
         self._day = "drafted" if draft_only else "hearsay" if hearsay else "answered"
 

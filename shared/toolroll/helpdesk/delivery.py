@@ -13,9 +13,9 @@ from toolroll.domain import limits
 from toolroll.domain.base import now
 from toolroll.domain.conversation import Outgoing
 from toolroll.domain.plans import Plan
-from toolroll.helpdesk.mailing import Outcome, Sent, send_notice
+from toolroll.helpdesk.mailing import Sent, send_notice
 from toolroll.helpdesk.outcomes import RetryLater
-from toolroll.helpdesk.transaction import ConversationTransaction, update_conversation
+from toolroll.records.conversation import ConversationTransaction, update_conversation
 from toolroll.storage import routes
 
 Transport = Callable[[ConversationTransaction, Plan, Outgoing], Sent]
@@ -25,16 +25,15 @@ RETRY_SECONDS = (1, 5, 20, 60, 120)
 def deliver(project: str, chat: str, transports: Mapping[str, Transport]) -> None:
     while taken := update_conversation(project, chat, _take):
         conversation, plan, outgoing = taken
-        send = transports[plan.traits.medium] if outgoing.position else send_notice
-        outcome, sent_as = send(conversation, plan, outgoing)
-        if outcome == "again" and outgoing.attempts > len(RETRY_SECONDS):
-            outcome = "failed"
-        update_conversation(
-            project, chat, partial(_record, outgoing=outgoing, outcome=outcome, sent_as=sent_as)
-        )
-        if outcome in ("failed", "unknown"):
+        # With no medium left, it was meant for a webhook that has been taken away.
+        send = transports[conversation.medium or "webhook"] if outgoing.position else send_notice
+        sent = send(conversation, plan, outgoing)
+        if sent.outcome == "again" and outgoing.attempts > len(RETRY_SECONDS):
+            sent = Sent("failed", why="unreachable")
+        update_conversation(project, chat, partial(_record, outgoing=outgoing, sent=sent))
+        if sent.outcome in ("failed", "unknown"):
             log.count("FailedDeliveries")
-        if outcome == "again":
+        if sent.outcome == "again":
             raise RetryLater(RETRY_SECONDS[outgoing.attempts - 1])
 
 
@@ -44,11 +43,11 @@ def _take(conversation: ConversationTransaction) -> tuple[ConversationTransactio
         if first.sending_until and first.sending_until > now():
             raise RetryLater(limits.LEASE_SECONDS // 4)
         if not conversation.plan:
-            _record(conversation, first, "failed")
-        elif first.sending_until and conversation.plan.is_mail and first.position:
-            _record(conversation, first, "unknown")
-        elif first.role == "assistant" and any(each.role == "staff" for each in rest):
-            conversation.mark(first.position or 0, delivery="discarded")  # A person has answered since.
+            _record(conversation, first, Sent("failed", why="no_plan"))
+        elif first.sending_until and conversation.medium == "mail" and first.position:
+            _record(conversation, first, Sent("unknown"))
+        elif first.position and first.role != "staff" and any(each.role == "staff" for each in rest):
+            conversation.mark(first.position, delivery="discarded")  # A person has answered since.
             conversation.set(outbox=rest)
         else:
             until = now() + timedelta(seconds=limits.LEASE_SECONDS)
@@ -58,24 +57,22 @@ def _take(conversation: ConversationTransaction) -> tuple[ConversationTransactio
     return None
 
 
-def _record(
-    conversation: ConversationTransaction, outgoing: Outgoing, outcome: Outcome, sent_as: str | None = None
-) -> None:
+def _record(conversation: ConversationTransaction, outgoing: Outgoing, sent: Sent) -> None:
     rest = [each for each in conversation.state.outbox if each.id != outgoing.id]
     if len(rest) == len(conversation.state.outbox):  # Its bounce has come already.
         return
-    if outcome == "again":
+    if sent.outcome == "again":
         conversation.set(outbox=[outgoing.model_copy(update={"sending_until": None}), *rest])
         return
     conversation.set(outbox=rest)
-    if position := outgoing.position:
-        conversation.mark(position, delivery=outcome)
-        if sent_as and conversation.plan:
-            to = conversation.state.return_path.to
-            conversation.writes.append(
-                routes.note_sent_mail(conversation.plan, sent_as, to, conversation.chat.id, position)
+    if not (position := outgoing.position):
+        return
+    conversation.mark(position, delivery=sent.outcome, delivery_error=sent.why)
+    if sent.id and conversation.plan:
+        conversation.writes.append(
+            routes.note_sent_mail(
+                conversation.plan, sent.id, outgoing.path.to, conversation.chat.id, position
             )
-        if outcome == "unknown":
-            conversation.hand_over("delivery_unknown", "An answer may or may not have been sent.")
-        elif outcome == "failed":
-            conversation.flag("delivery_failed", "An answer could not be sent.")
+        )
+    if sent.outcome != "sent" and outgoing.role != "notice":  # A notice's chat is with a person already.
+        conversation.undelivered(position, is_sure=sent.outcome == "failed")

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from toolroll.domain.deadline import Deadline
 from toolroll.domain.messages import Message, Unanswered
 from toolroll.domain.plans import Plan
+from toolroll.domain.wording import Language
 from toolroll.helpdesk import answering
 from toolroll.helpdesk.intake import Stored
 from toolroll.helpdesk.outcomes import RetryLater
-from toolroll.helpdesk.transaction import ConversationTransaction
+from toolroll.records.conversation import ConversationTransaction
 from toolroll.storage import queue
 
 
@@ -18,6 +19,8 @@ class Result(NamedTuple):
     answer: Message | None
     reason: Unanswered | None
     taken_over: bool
+    language: Language
+    told: str | None  # the id of the notice that says what happens next
 
 
 def answer_now(
@@ -39,7 +42,14 @@ def answer_now(
     answers = (
         m for m in later if question.run and m.run == question.run and m.role == "assistant" and not m.draft
     )
-    return Result(next(answers, None), question.not_answered_reason, not conversation.chat.auto_reply)
+    told, taken_over = conversation.state.told, not conversation.chat.auto_reply
+    return Result(
+        next(answers, None),
+        question.not_answered_reason,
+        taken_over,
+        conversation.language,
+        told.message if told else None,
+    )
 
 
 def _waits(conversation: ConversationTransaction, stored: Stored) -> bool:

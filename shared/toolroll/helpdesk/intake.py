@@ -12,14 +12,16 @@ from toolroll.domain.conversation import Conversation, ReturnPath, Waiting
 from toolroll.domain.files import File
 from toolroll.domain.messages import Unanswered
 from toolroll.domain.plans import Plan
-from toolroll.helpdesk import senders
+from toolroll.domain.wording import Language
+from toolroll.helpdesk import senders, telling
 from toolroll.helpdesk.caps import Caps
 from toolroll.helpdesk.senders import Sender
-from toolroll.helpdesk.transaction import ChatGone, ConversationTransaction, caller_for
 from toolroll.records import files, revisions
+from toolroll.records.conversation import ChatGone, ConversationTransaction, caller_for
 from toolroll.storage import bucket, queue, records, routes, table
 from toolroll.storage import files as stored_files
 
+NAME_CHARS = 80  # of a chat that is named after its first message
 _QUOTABLE_MESSAGES = 40
 _NEVER_TOLD = ("machine", "spam", "virus", "cannot_send", "sender_cap", "chat_cap", "daily_cap")
 
@@ -40,6 +42,7 @@ class Inbound:
     attachments: Sequence[tuple[str, bytes]] = ()
     raw: bytes | None = None
     posted_by: str | None = None
+    language: Language | None = None
 
 
 class Stored(NamedTuple):
@@ -62,20 +65,6 @@ def receive(plan: Plan, inbound: Inbound) -> Stored:
     stored = table.retry_on_conflict(attempt)
     queue.wake(plan.owner, stored.chat)  # Also when it is answered inline, in case that process dies.
     return stored
-
-
-def fall_back(conversation: ConversationTransaction, sender: str) -> None:
-    """Once a day for a sender, or the fallback would keep a loop going. Inline channels say it themselves."""
-    plan = conversation.plan
-    if not plan or plan.mode == "draft" or plan.traits.is_inline:
-        return
-    if (
-        conversation.state.return_path.hearsay
-    ):  # It may be a stranger's, who gets nothing but the capped answers.
-        return
-    if claim := routes.once_today(plan, f"fallback:{sender}"):
-        conversation.writes.append(claim)
-        conversation.send("assistant", plan.fallback_text)
 
 
 def _claimed(plan: Plan, inbound: Inbound) -> Stored | None:
@@ -119,7 +108,7 @@ def _store(plan: Plan, inbound: Inbound, caps: Caps, earlier: Stored | None) -> 
     )
     never = inbound.never_answer or _blocked(plan, inbound)
     if not never or not conversation.state.return_path.to:  # Staff may still answer what the agent does not.
-        conversation.set(return_path=inbound.return_path)
+        _note_sender(conversation, inbound)
     if never:
         _set_aside(conversation, waiting, never, inbound.ignorable)
     else:
@@ -133,11 +122,22 @@ def _store(plan: Plan, inbound: Inbound, caps: Caps, earlier: Stored | None) -> 
     return Stored(conversation.chat.id, position)
 
 
+def _note_sender(conversation: ConversationTransaction, inbound: Inbound) -> None:
+    conversation.set(language=inbound.language or conversation.state.language)
+    if inbound.return_path.to or not conversation.left_an_address:
+        conversation.set(return_path=inbound.return_path, customer=inbound.sender.as_customer)
+        conversation.set(proven_email=inbound.sender.email if inbound.sender.proven else None)
+
+
 def _held_by(conversation: ConversationTransaction) -> list[str]:
     if not (length := conversation.state.transcript.length):
         return []
     latest = conversation.store.messages_from(max(length - _QUOTABLE_MESSAGES, 0) + 1, _QUOTABLE_MESSAGES)
-    told = [each for each in latest if not each.draft and each.not_answered_reason not in _NEVER_TOLD]
+    told = [
+        each
+        for each in latest
+        if not (each.draft or each.note) and each.not_answered_reason not in _NEVER_TOLD
+    ]
     return [text for message in told for text in (message.text, message.quoted) if text]
 
 
@@ -161,26 +161,26 @@ def _set_aside(
 ) -> None:
     conversation.mark(message.position, not_answered_reason=why)
     in_a_conversation = why == "spam" and conversation.state.transcript.turns
-    if conversation.state.attention or (ignorable and not in_a_conversation):
+    if ignorable and not in_a_conversation:
         return
+    reason = conversation.entry.attention or why  # What a customer waits for matters more.
     if why in ("spam", "virus"):  # The notice must not pass these on, nor come as often as they do.
-        conversation.flag(why, once_a_day=why)
+        conversation.flag(reason, about=message.position, once_a_day=why)
     else:
-        conversation.flag(why, message.text, once_a_day=f"{why}:{message.sender}")
+        conversation.flag(reason, message.text, about=message.position, once_a_day=f"{why}:{message.sender}")
 
 
 def _queue_or_explain(conversation: ConversationTransaction, caps: Caps, message: Waiting) -> None:
+    conversation.move("customer_wrote")
     reason = held_back(conversation) or caps.exceeded(conversation.chat.id, len(conversation.state.waiting))
     if not reason:
         conversation.set(waiting=[*conversation.state.waiting, message])
         return
     conversation.mark(message.position, not_answered_reason=reason)
-    conversation.flag(
-        reason, message.text, once_a_day=f"{reason}:{message.sender}" if reason == "sender_cap" else None
-    )
-    if reason.endswith("_cap"):
-        fall_back(conversation, message.sender)
-    else:
+    once_a_day = f"{reason}:{message.sender}" if reason == "sender_cap" else None
+    conversation.flag(reason, message.text, about=message.position, once_a_day=once_a_day)
+    telling.tell(conversation, reason, message)
+    if not reason.endswith("_cap"):
         conversation.remember(message.text)
 
 
@@ -201,7 +201,7 @@ def _conversation_for(plan: Plan, inbound: Inbound) -> ConversationTransaction:
                 conversation.file_under(*senders.contact_for(plan, sender))
             return conversation
     contact, writes = senders.contact_for(plan, sender)
-    name = " ".join((inbound.subject or sender.label or inbound.text[:200]).split())[:80]
+    name = " ".join((inbound.subject or sender.label or inbound.text[:200]).split())[:NAME_CHARS]
     chat = revisions.draft(caller_for(plan.owner, plan.id), CHATS, ChatFields(name=name or "New chat"))
     conversation = ConversationTransaction(
         chat.model_copy(update={"plan": plan.id, "channel": plan.channel, "contact": contact}),

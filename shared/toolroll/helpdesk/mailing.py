@@ -1,16 +1,17 @@
-"""Sending one mail about a chat: an answer, or a notice to `escalate_to`."""
+"""Sending one mail about a chat: an answer, or a notice to staff."""
 
 from typing import Literal, NamedTuple
 
 from toolroll import log
 from toolroll.domain import limits
 from toolroll.domain.conversation import Outgoing, ReturnPath
+from toolroll.domain.messages import DeliveryError
 from toolroll.domain.plans import Plan
+from toolroll.domain.wording import say
 from toolroll.formats.mail import writing
-from toolroll.helpdesk.transaction import ConversationTransaction
-from toolroll.records.access import get_project
+from toolroll.records.conversation import ConversationTransaction
 from toolroll.settings import settings
-from toolroll.storage import mailer, routes
+from toolroll.storage import access, mailer, routes
 
 Outcome = Literal["sent", "failed", "unknown", "again"]
 
@@ -18,16 +19,18 @@ Outcome = Literal["sent", "failed", "unknown", "again"]
 class Sent(NamedTuple):
     outcome: Outcome
     id: str | None = None  # by which a reply or a bounce will name it
+    why: DeliveryError | None = None
 
 
 def send_mail(
     conversation: ConversationTransaction, plan: Plan, outgoing: Outgoing, path: ReturnPath
 ) -> Sent:
     if not writing.can_send_to(path.to):
-        return Sent("failed")
-    own = plan.address or f"no-reply@{settings().mail_domain}"
+        return Sent("failed", why="bad_address")
+    # A visitor who left an address can answer the mail, though a widget's plan shows no address.
+    own = plan.address or f"{plan.id if outgoing.position else 'no-reply'}@{settings().mail_domain}"
     # The admin may have taken the address away since the plan was saved.
-    sender = plan.from_ if plan.from_ and plan.from_ in get_project(plan.owner).mail_addresses else own
+    sender = plan.from_ if plan.from_ and plan.from_ in conversation.project.mail_addresses else own
     raw = writing.compose(
         sender=sender,
         to=path.to,
@@ -46,7 +49,7 @@ def send_mail(
         )
     except mailer.NotSent as refusal:
         log.logger.warning("A mail was not sent", chat=conversation.chat.id, why=str(refusal))
-        return Sent("again" if refusal.passing else "failed")
+        return Sent("again") if refusal.passing else Sent("failed", why="refused")
     except Exception:
         log.logger.exception("It is unknown whether a mail was sent", chat=conversation.chat.id)
         return Sent("unknown")
@@ -54,16 +57,23 @@ def send_mail(
 
 def send_notice(conversation: ConversationTransaction, plan: Plan, outgoing: Outgoing) -> Sent:
     """A flood of messages must not become a flood of mail. The inbox has them all."""
-    if not plan.escalate_to:
+    # Looked up now, so that somebody whose key has been revoked gets no more.
+    keys = access.keys(plan.owner) if outgoing.for_user else ()
+    own = [key.email for key in keys if key.user == outgoing.for_user and key.email]
+    if not (to := own[-1] if own else outgoing.path.to):
         return Sent("sent")
+    language = conversation.project.language
     if outgoing.attempts == 1:
         if outgoing.once_a_day and routes.count_today(plan, f"notice:{outgoing.once_a_day}") > 1:
             return Sent("sent")
         if (today := routes.count_today(plan, "notices")) > limits.NOTICES_PER_DAY:
             return Sent("sent")
         if outgoing.once_a_day or today == limits.NOTICES_PER_DAY:
-            more = "More like this are not mailed today. The inbox has them all."
-            outgoing = outgoing.model_copy(update={"text": f"{outgoing.text}\n\n{more}"})
-    path = ReturnPath(to=plan.escalate_to, subject="A customer is waiting for a person")
-    outcome, _ = send_mail(conversation, plan, outgoing, path)
-    return Sent("again" if outcome == "unknown" else outcome)
+            outgoing = outgoing.model_copy(
+                update={"text": f"{outgoing.text}\n\n{say(language, 'no_more_today')}"}
+            )
+    # First, so that no link in a customer's words can pass for it.
+    link = say(language, "open_it", link=f"{settings().api_url}/console#/inbox/{conversation.chat.id}")
+    outgoing = outgoing.model_copy(update={"text": f"{link}\n\n{outgoing.text}"})
+    sent = send_mail(conversation, plan, outgoing, outgoing.path.model_copy(update={"to": to}))
+    return Sent("again" if sent.outcome == "unknown" else sent.outcome)

@@ -1,7 +1,7 @@
 """What becomes of a customer's messages once their run has ended, or cannot begin."""
 
 from datetime import timedelta
-from typing import Self
+from typing import Any, Self
 
 from toolroll.domain.base import now
 from toolroll.domain.conversation import Draft, Waiting
@@ -10,12 +10,13 @@ from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Failure
 from toolroll.domain.runs import StoredRun
 from toolroll.domain.tools import ESCALATE
-from toolroll.helpdesk.intake import fall_back, held_back
-from toolroll.helpdesk.transaction import (
+from toolroll.helpdesk import telling, today
+from toolroll.helpdesk.intake import held_back
+from toolroll.providers.errors import TRANSIENT_CODES
+from toolroll.records.conversation import (
     ConversationTransaction,
     question_of,
 )
-from toolroll.providers.errors import TRANSIENT_CODES
 from toolroll.runs.active_run import ActiveRun
 from toolroll.storage import table
 
@@ -43,15 +44,21 @@ def plan_for(plan: Plan, messages: list[Waiting]) -> Plan:
     return plan.model_copy(update={"mode": "draft", "armed": False}) if draft_only else plan
 
 
-def give_up(conversation: ConversationTransaction, reason: Unanswered, run: str | None = None) -> None:
-    waiting, was_automatic = conversation.state.waiting, not held_back(conversation)
+def leave_to_a_person(
+    conversation: ConversationTransaction, reason: Unanswered, run: str | None = None
+) -> None:
+    if waiting := conversation.state.waiting:
+        telling.tell(conversation, reason, waiting[-1])
     conversation.leave_unanswered(reason, run)
-    if was_automatic:
-        fall_back(conversation, waiting[-1].sender)
-    if reason == "outcome_unknown":  # What may have happened once is never tried again.
-        conversation.hand_over(reason, f"Check what the run {run} did.\n\n{question_of(waiting)}")
-    elif reason == "agent_unavailable":
-        conversation.hand_over(reason, f"The plan's preview says why.\n\n{question_of(waiting)}")
+
+
+def give_up(conversation: ConversationTransaction, reason: Unanswered, run: str | None = None) -> None:
+    waiting = conversation.state.waiting
+    leave_to_a_person(conversation, reason, run)
+    if conversation.plan and reason in BUDGET_REASONS.values():
+        today.note_refusal(conversation.project, conversation.plan, reason)
+    if reason in ("outcome_unknown", "agent_unavailable"):  # What may have happened is never tried again.
+        conversation.hand_over(reason, question_of(waiting))
 
 
 def record(
@@ -70,7 +77,7 @@ def record(
     wrote = run.began_a_write or (attempt.unwatched_writes and bool(run.tool_calls))
     code = run.error.code if run.error else ""
     if (reason := held_back(conversation)) or not plan:
-        conversation.leave_unanswered(reason or "plan_inactive", run.id)
+        leave_to_a_person(conversation, reason or "plan_inactive", run.id)
         run = active.engine.ended(overtaken)
     elif run.output and not run.error:
         _answer(conversation, plan_for(plan, covered), run, active.engine.progress.answer, covered)
@@ -85,7 +92,8 @@ def record(
     if asked and plan and plan.can_escalate and conversation.chat.auto_reply:
         why = asked.arguments.get("reason", "") if isinstance(asked.arguments, dict) else ""
         conversation.leave_unanswered("taken_over")
-        conversation.hand_over("escalated", f"{why}\n\nThe customer wrote:\n{question_of(covered)}")
+        conversation.hand_over("escalated", f"{why}\n\n{question_of(covered)}".strip())
+        telling.tell(conversation, "escalated")  # By mail or webhook, the agent's own answer has said it.
     conversation.writes.append(active.save(run))
     return retry
 
@@ -93,16 +101,28 @@ def record(
 def _answer(
     conversation: ConversationTransaction, plan: Plan, run: StoredRun, text: str, covered: list[Waiting]
 ) -> None:
-    about = {"run": run.id, "files": run.files, "citations": run.citations}
     if plan.mode == "auto":
         conversation.resolve(covered, run=run.id)
         conversation.remember(question_of(covered), text, run.tool_calls)
-        conversation.send("assistant", text, **about)
+        telling.note_answer(conversation, conversation.send("assistant", text, **_about(run)))
         return
-    if earlier := conversation.state.draft:
-        conversation.mark(earlier.position, delivery="discarded")
     conversation.resolve(covered, run=run.id, reason="draft")
     conversation.remember(question_of(covered), "", run.tool_calls)
-    position, message = conversation.add("assistant", text, delivery="draft", draft=True, **about)
-    conversation.set(draft=Draft(id=message.id, position=position, text=text))
-    conversation.flag("draft", question_of(covered))
+    telling.tell(conversation, "draft", covered[-1])
+    is_whole = add_draft(conversation, run, text, covered[-1].position)
+    why = "draft" if is_whole else conversation.entry.attention or "draft"
+    conversation.flag(why, question_of(covered), move="drafted" if is_whole else "left_to_person")
+
+
+def add_draft(conversation: ConversationTransaction, run: StoredRun, text: str, through: int) -> bool:
+    """Returns whether it answers everything, or a later message has been left to a person meanwhile."""
+    conversation.discard_draft()
+    position, message = conversation.add("assistant", text, delivery="draft", draft=True, **_about(run))
+    conversation.set(
+        draft=Draft(id=message.id, position=position, text=text, path=conversation.state.return_path)
+    )
+    return through >= conversation.state.last_left
+
+
+def _about(run: StoredRun) -> dict[str, Any]:
+    return {"run": run.id, "agent": run.agent, "files": run.files, "citations": run.citations}

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 from toolroll.domain.collections import CONTACTS
+from toolroll.domain.inbox import Customer
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Problem
-from toolroll.helpdesk.transaction import caller_for
 from toolroll.records import addresses, revisions
+from toolroll.records.conversation import caller_for
 from toolroll.storage import records, routes
 from toolroll.storage.table import Write
 
@@ -26,6 +27,11 @@ class Sender:
     @property
     def label(self) -> str:
         return self.name.strip() or self.email or self.phone or self.external_id or ""
+
+    @property
+    def as_customer(self) -> Customer:
+        address = self.email or self.phone or self.external_id
+        return Customer(name=self.name.strip()[:200], address=address and address[:320], proven=self.proven)
 
 
 def contact_for(plan: Plan, sender: Sender) -> tuple[str | None, list[Write]]:

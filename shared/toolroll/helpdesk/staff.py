@@ -1,63 +1,86 @@
-"""What staff do in a customer's chat: write, send a draft, and lift a block."""
+"""What staff do in a customer's chat: write, leave a note, see to a draft, and send again."""
 
-from typing import NoReturn
+from collections.abc import Callable
+from typing import NoReturn, TypeVar
 
-from toolroll.domain.access import Caller
+from toolroll.domain.access import Caller, forbidden
 from toolroll.domain.collections import CHATS
-from toolroll.domain.conversation import StaffPost
+from toolroll.domain.conversation import Draft, DraftRequest, StaffPost
 from toolroll.domain.messages import Message
 from toolroll.domain.problems import Problem, not_found
-from toolroll.helpdesk.transaction import ChatGone, ConversationTransaction, update_conversation
+from toolroll.helpdesk import telling
 from toolroll.records import rights
+from toolroll.records.conversation import ChatGone, ConversationTransaction, update_conversation
+from toolroll.records.messages import may_read_notes
 from toolroll.storage import idempotency, queue, routes, table
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
+
+T = TypeVar("T")
 
 
 def post_message(
     caller: Caller, id: str, post: StaffPost, idempotency_key: IdempotencyKey | None = None
 ) -> Message:
-    chat = rights.own(CHATS, rights.for_reading(caller, CHATS, id))
-
     def write(conversation: ConversationTransaction) -> Message:
         if idempotency_key and idempotency_key.slot.read():
             raise AlreadyDone(idempotency_key.slot)
-        _require_a_way_out(conversation)
-        draft = conversation.state.draft
-        if post.draft and (not draft or draft.id != post.draft):
-            raise Problem(
-                409,
-                "That draft has been sent or replaced.",
-                "Read the chat again.",
-                field="draft",
-                code="draft_gone",
-            )
-        if draft:
-            conversation.mark(draft.position, delivery="approved" if post.draft else "discarded")
-        if not post.draft:
-            conversation.take_over()
-            conversation.leave_unanswered("taken_over")
-            conversation.writes.append(
-                table.delete(conversation.store.holder.key)
-            )  # An agent that is still writing stops.
-        message = conversation.send("staff", post.text or (draft.text if draft else ""), user=caller.user)
-        conversation.remember("", message.text)
-        conversation.set(draft=None, attention=None)
-        conversation.writes += idempotency.claims(idempotency_key, str(conversation.state.transcript.length))
+        message = (_note if post.note else _reply)(conversation, caller, post)
+        conversation.writes += idempotency.claims(idempotency_key, str(message.position))
         return message
 
     try:
-        message = (
-            update_conversation(caller.project, id, write, caller)
-            if chat.plan
-            else _refuse("This chat has no channel.")
-        )
+        message = _update(caller, id, write)
     except AlreadyDone as done:
         message = ChatStore(caller.project, id).messages_from(int(done.made()), 1)[0]
-    except ChatGone:
-        raise not_found("chat", id) from None
     if message.delivery == "pending":
         queue.wake(caller.project, id)
+    return message
+
+
+def ask_for_draft(caller: Caller, id: str) -> None:
+    def ask(conversation: ConversationTransaction) -> None:
+        _require_a_way_out(conversation)
+        if not conversation.state.draft_request:
+            request = DraftRequest(user=caller.user, through=conversation.state.transcript.length)
+            conversation.set(draft_request=request, drafting_error=None)
+
+    _update(caller, id, ask)
+    queue.wake(caller.project, id)
+
+
+def discard_draft(caller: Caller, id: str, draft: str) -> None:
+    def discard(conversation: ConversationTransaction) -> None:
+        _current_draft(conversation, draft)
+        conversation.discard_draft()
+        conversation.move(
+            "draft_discarded", "draft_discarded" if conversation.state.attention == "draft" else None
+        )
+
+    _update(caller, id, discard)
+
+
+def retry_delivery(caller: Caller, id: str, position: int) -> Message:
+    def retry(conversation: ConversationTransaction) -> Message:
+        if not (found := conversation.store.messages_from(position, 1)):
+            raise not_found("message", str(position))
+        if (message := found[0]).delivery == "pending":  # A colleague was quicker.
+            return message
+        if message.delivery not in ("failed", "unknown"):
+            raise Problem(409, "This message has not failed.", "Read the chat again.", code="not_undelivered")
+        _require_a_way_out(conversation)
+        if not conversation.medium:
+            _refuse("This chat's plan no longer has a webhook.")
+        again = {"delivery": "pending", "delivery_error": None}
+        conversation.mark(position, **again)
+        conversation.post(message)
+        if (unsent := conversation.state.unsent) == [position]:
+            conversation.move("retried")
+        conversation.set(unsent=[each for each in unsent if each != position])
+        return message.model_copy(update=again)
+
+    message = _update(caller, id, retry)
+    queue.wake(caller.project, id)
     return message
 
 
@@ -67,6 +90,51 @@ def unblock_address(caller: Caller, address: str) -> None:
     table.commit(table.delete(routes.blocked(caller.project, address).key, table.PRESENT, not_blocked))
 
 
+def _update(caller: Caller, id: str, change: Callable[[ConversationTransaction], T]) -> T:
+    if not rights.own(CHATS, rights.for_reading(caller, CHATS, id)).plan:
+        _refuse("This chat has no channel.")
+    try:
+        return update_conversation(caller.project, id, change, caller)
+    except ChatGone:
+        raise not_found("chat", id) from None
+
+
+def _note(conversation: ConversationTransaction, caller: Caller, post: StaffPost) -> Message:
+    if not may_read_notes(caller):
+        raise forbidden("This key is confined to some agents, and cannot leave notes.", field="note")
+    return conversation.add("staff", post.text or "", user=caller.user, note=True)[1]
+
+
+def _reply(conversation: ConversationTransaction, caller: Caller, post: StaffPost) -> Message:
+    _require_a_way_out(conversation)
+    draft = _current_draft(conversation, post.draft) if post.draft else None
+    conversation.require_seen(post.seen)
+    if draft:
+        conversation.mark(draft.position, delivery="approved")
+        conversation.set(draft=None)
+    else:
+        conversation.discard_draft()
+        conversation.take_over()
+        conversation.leave_unanswered("taken_over")
+        # An agent that is still writing stops.
+        conversation.writes.append(table.delete(conversation.store.holder.key))
+    text = post.text or (draft.text if draft else "")
+    message = conversation.send("staff", text, draft.path if draft else None, user=caller.user)
+    conversation.remember("", text)
+    conversation.set(draft_request=None, drafting_error=None)
+    conversation.move("draft_sent" if draft else "staff_wrote")
+    if not conversation.entry.attention:
+        telling.note_answer(conversation, message)
+    return message
+
+
+def _current_draft(conversation: ConversationTransaction, id: str) -> Draft:
+    if (draft := conversation.state.draft) and draft.id == id:
+        return draft
+    detail = "That draft has been sent or replaced."
+    raise Problem(409, detail, "Read the chat again.", field="draft", code="draft_gone")
+
+
 def _require_a_way_out(conversation: ConversationTransaction) -> None:
     if not conversation.plan:
         _refuse("This chat's plan has been deleted.")
@@ -74,20 +142,11 @@ def _require_a_way_out(conversation: ConversationTransaction) -> None:
         _refuse("A phone call cannot be written to.")
     to = conversation.state.return_path.to
     if conversation.plan.is_mail and (why := routes.blocked(conversation.chat.owner, to).read()):
+        detail = f"{to} is not written to, since a mail to it drew a {why}."
         remedy = f"Reach the customer another way, or DELETE /v1/blocked-addresses/{to} first."
-        raise Problem(
-            409,
-            f"{to} is not written to, since a mail to it drew a {why}.",
-            remedy,
-            code="address_blocked",
-            params={"address": to},
-        )
+        raise Problem(409, detail, remedy, code="address_blocked", params={"address": to})
 
 
 def _refuse(why: str) -> NoReturn:
-    raise Problem(
-        409,
-        why,
-        "Reach the customer another way, or use POST /v1/runs to talk to a model.",
-        code="cannot_reply",
-    )
+    remedy = "Reach the customer another way, or use POST /v1/runs to talk to a model."
+    raise Problem(409, why, remedy, code="cannot_reply")

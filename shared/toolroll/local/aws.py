@@ -46,6 +46,7 @@ class EmbeddedAws:
             TOOLROLL_BUCKET=_NAME,
             TOOLROLL_CREATION=f"arn:aws:states:us-east-1:000000000000:stateMachine:{_NAME}",
             TOOLROLL_BUCKET_ORIGIN=url,
+            TOOLROLL_API_URL=url,
             TOOLROLL_QUEUE=f"{url}/replies.fifo",
             TOOLROLL_MAIL_DOMAIN="toolroll.test",
             TOOLROLL_PARAMETERS=f"/{_NAME}",

@@ -24,7 +24,7 @@ from toolroll.local.shell_aws import ShellAws
 from toolroll.local.state_machine import StateMachine
 from toolroll.records import access, signing
 from toolroll.settings import settings
-from toolroll.storage import aws, bucket, conversations, creation, files, parameters, queue, secrets
+from toolroll.storage import aws, bucket, creation, files, inbox, parameters, queue, secrets
 from toolroll.storage.access import projects
 
 
@@ -96,7 +96,7 @@ class Stack:
         for project in projects():
             for job in creation.open_jobs(project.id):
                 creation.launch(job)
-            for chat in conversations.unfinished(project.id):
+            for chat in inbox.unfinished(project.id):
                 queue.wake(project.id, chat)
         for key in bucket.keys_in(files.UPLOADS):
             presigned.announce(key).result()

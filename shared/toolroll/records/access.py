@@ -14,11 +14,12 @@ from toolroll.domain.access import (
     Project,
     ProjectChange,
     ProjectInput,
+    ProjectSettings,
 )
 from toolroll.domain.base import new_id, now
 from toolroll.domain.collections import AGENTS
 from toolroll.domain.paging import Page, Paging
-from toolroll.domain.problems import Problem, not_found, unfinished
+from toolroll.domain.problems import Problem, no_mail, not_found, unfinished
 from toolroll.settings import settings
 from toolroll.storage import access, backfill, idempotency, project_removal, records, table
 from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
@@ -85,13 +86,30 @@ def list_projects(paging: Paging) -> Page[Project]:
 
 
 def change_project(id: str, change: ProjectChange) -> Project:
+    return _change(id, change.model_dump(exclude_none=True))
+
+
+def _change(id: str, changes: dict[str, object]) -> Project:
     def attempt() -> Project:
         old = get_project(id)
-        new = old.model_copy(update=change.model_dump(exclude_none=True) | {"revision": old.revision + 1})
+        new = old.model_copy(update=changes | {"revision": old.revision + 1})
         table.commit(access.save_project(new))
         return new
 
     return table.retry_on_conflict(attempt)
+
+
+def get_own_project(caller: Caller) -> Project:
+    caller.require_owner("read the project's settings")
+    return get_project(caller.project)
+
+
+def change_own_project(caller: Caller, change: ProjectSettings) -> Project:
+    """Only the fields that were sent."""
+    caller.require_owner("change the project's settings")
+    if change.notify and not settings().mail_domain:
+        raise no_mail("notify")
+    return _change(caller.project, change.model_dump(exclude_unset=True))
 
 
 def delete_project(id: str) -> None:

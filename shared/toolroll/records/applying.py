@@ -45,7 +45,7 @@ def _change(caller: Caller, collection: Collection[Any], id: str, proposal: Prop
         field: _merged(field, (then or {}).get(field), now[field], new)
         for field, new in proposal.body.items()
     }
-    revisions.revise(caller, collection, record, revisions.parse(collection, now | changes), expose)
+    verbs.revise(caller, collection, record, revisions.parse(collection, now | changes), expose)
     return id
 
 

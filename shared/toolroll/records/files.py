@@ -5,11 +5,12 @@ import re
 from toolroll.domain import limits
 from toolroll.domain.access import Caller, forbidden
 from toolroll.domain.base import contains, new_id, now
+from toolroll.domain.collections import CHATS
 from toolroll.domain.files import Content, File, FileInput, FileReplacement, FileToDownload, FileToUpload
 from toolroll.domain.paging import Page, Paging
 from toolroll.domain.problems import Failure, not_found
 from toolroll.records import creation, file_versions, references
-from toolroll.storage import bucket, files, idempotency, purges, table
+from toolroll.storage import bucket, files, idempotency, purges, records, table
 from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
 from toolroll.storage.purges import Purge
 from toolroll.storage.references import UNNEEDED, who_needs
@@ -111,6 +112,10 @@ def stage(project: str, user: str, run: str | None, chat: str | None, name: str,
 def readable(caller: Caller, id: str, found: File | None, field: str | None = None) -> File:
     if not found:
         raise not_found("file", id, field=field)
+    if caller.role == "staff":  # Only what is in a customer's chat.
+        chat = records.record(CHATS, caller.project, found.chat).read() if found.chat else None
+        if not chat or not chat.plan:
+            raise forbidden("A staff key reads only the files of customers' chats.")
     if not caller.may_see_work_of(found.created_by):
         raise forbidden("This key is confined to some agents, and cannot read other people's files.")
     return found

@@ -16,12 +16,17 @@ from toolroll.storage.slots import BatchRead
 Order = Literal["oldest", "newest"]
 
 
+def may_read_notes(caller: Caller) -> bool:
+    """A confined key is a backend that may show a chat to its customer, and the assistant is a model."""
+    return caller.agents is None and caller.source != "assistant"
+
+
 def list_messages(caller: Caller, chat: str, paging: Paging, order: Order = "oldest") -> Page[Message]:
     """Read a chat's messages, oldest first unless `order` says otherwise."""
     record = rights.for_reading(caller, CHATS, chat)
     page = ChatStore(record.owner, chat).messages(paging, newest_first=order == "newest")
     answered = {each.run for each in page.items if each.role == "assistant" and not each.stopped}
-    wanted = {each.run for each in page.items if each.proposals or each.run not in answered}
+    wanted = {each.run for each in page.items if record.plan or each.proposals or each.run not in answered}
     slots = {id: runs.run(record.owner, id) for id in wanted if id}
     read = BatchRead(slots.values())
     found = {id: as_it_stands(record.owner, run) for id, slot in slots.items() if (run := read[slot])}
@@ -29,12 +34,15 @@ def list_messages(caller: Caller, chat: str, paging: Paging, order: Order = "old
     def completed(message: Message, run: StoredRun | None) -> Message:
         if not run:
             return message
-        if message.role != "user":
-            return message.model_copy(update={"proposals": run.proposals if message.proposals else []})
         # Sharing a chat shares what was said in it, and not what its tools were told.
         is_open = not record.via and caller.may_see_work_of(run.user, *record.posted_by)
+        if message.role != "user":
+            calls = run.tool_calls if record.plan and is_open else []
+            proposals = run.proposals if message.proposals else []
+            return message.model_copy(update={"proposals": proposals, "tool_calls": calls})
         outcome = Outcome(**run.model_dump(include=set(Outcome.model_fields) if is_open else {"status"}))
         return message if run.status == "completed" else message.model_copy(update={"outcome": outcome})
 
-    items = [completed(message, found.get(message.run or "")) for message in page.items]
+    shown = [each for each in page.items if not each.note or (may_read_notes(caller) and not record.via)]
+    items = [completed(message, found.get(message.run or "")) for message in shown]
     return Page(items=items, next_cursor=page.next_cursor)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from toolroll.domain.access import Caller
-from toolroll.domain.collections import AGENTS, APPS, CHATS, Collection, R
+from toolroll.domain.collections import AGENTS, APPS, CHATS, Chat, Collection, R
 from toolroll.domain.history import changes
 from toolroll.domain.plans import PLANS
 from toolroll.domain.runs import Proposal
@@ -15,7 +15,6 @@ _BY_HAND = {
     "tools": "Tools are attached by hand.",
     "email": "A contact's address decides who is answered as them.",
     "phone": "A contact's address decides who is answered as them.",
-    "auto_reply": "This decides whether a customer is answered unattended.",
     "agent": "Making a chat an agent's own thread arms that agent.",
 }
 _APP = "An app is code that agents run."
@@ -56,6 +55,8 @@ def change_or_propose(
 def _why_not(collection: Collection[R], record: R, moved: list[str]) -> str | None:
     if collection is APPS:
         return _APP
+    if isinstance(record, Chat) and record.plan:
+        return "This decides who answers a customer, and whether they are seen to be waiting."
     if by_hand := [_BY_HAND[field] for field in moved if field in _BY_HAND]:
         return by_hand[0]
     plans = (held.record for held in records.every(PLANS, record.owner)) if collection is AGENTS else ()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from toolroll.domain.access import Caller, forbidden
-from toolroll.domain.collections import Agent, Chat, Collection, R, Record
+from toolroll.domain.collections import Agent, Chat, Collection, Contact, R, Record
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Problem, not_found
 from toolroll.storage import records
@@ -17,6 +17,8 @@ def may_read(caller: Caller, record: Record) -> bool:
             return caller.may_use(record.id)
         case Plan():
             return caller.may_use(record.agent)
+        case Chat() if caller.role == "staff":
+            return bool(record.plan) and not record.via
         case Chat() if not record.via:  # A user of another project is someone else, whatever their name.
             return caller.may_see_work_of(record.created_by, *record.posted_by)
     return caller.agents is None
@@ -31,9 +33,8 @@ def readable(
         detail = f"The owner of this {collection.kind} has deleted or unpublished it."
         raise Problem(410, detail, "Delete it here too.", field=field)
     if not may_read(caller, held.record):
-        raise forbidden(
-            f"This key is confined to some agents, and cannot use this {collection.kind}.", field=field
-        )
+        confined = "is for the inbox" if caller.role == "staff" else "is confined to some agents"
+        raise forbidden(f"This key {confined}, and cannot use this {collection.kind}.", field=field)
     return held.record
 
 
@@ -65,6 +66,8 @@ def for_writing(caller: Caller, collection: Collection[R], id: str, if_match: in
 
 
 def require_right_to_write(caller: Caller, collection: Collection[R], record: R) -> None:
+    if isinstance(record, Contact) and caller.role == "staff":
+        return
     if not isinstance(record, Chat):
         caller.require_owner(f"write {collection.name}")
     elif not caller.may_change_work_of(record.created_by):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from toolroll.domain.access import Caller
 from toolroll.domain.collections import Agent, Chat, Collection, Fields, R
@@ -15,6 +15,8 @@ from toolroll.storage.chats import ChatStore
 from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
 from toolroll.storage.purges import Purge
 from toolroll.storage.table import Write
+
+_HELPDESK = {"auto_reply", "status", "assignee"}
 
 
 def list_records(caller: Caller, collection: Collection[R], paging: Paging, q: str = "") -> Page[R]:
@@ -73,15 +75,16 @@ def change_record(
     changes: Mapping[str, Any],
     if_match: int | None = None,
     expose: bool = False,
+    seen: int | None = None,
 ) -> R:
     """Change the given fields. Null puts a field back to its default."""
-    if changes.keys() == {"auto_reply"} and getattr(get_record(caller, collection, id), "plan", None):
-        caller = replace(caller, role="owner")  # Whoever may take a customer's chat over may hand it back.
+    if changes and changes.keys() <= _HELPDESK and getattr(get_record(caller, collection, id), "plan", None):
+        caller = replace(caller, role="owner")  # Whoever may write to a customer may see to their chat.
 
     def attempt() -> R:
         old = rights.for_writing(caller, collection, id, if_match)
         fields = revisions.parse(collection, revisions.fields_of(collection, old) | dict(changes))
-        return revisions.revise(caller, collection, old, fields, expose)
+        return revise(caller, collection, old, fields, expose, seen)
 
     return table.retry_on_conflict(attempt)
 
@@ -101,7 +104,7 @@ def replace_record(
             for name, _ in fields
             if name in fields.sticky and name not in fields.model_fields_set
         }
-        return revisions.revise(
+        return revise(
             replace(caller, source="studio"), collection, old, fields.model_copy(update=kept), expose
         )
 
@@ -125,11 +128,21 @@ def restore_record(
             raise Problem(
                 422, detail, "Pick one from its history.", field="revision", code="unknown_revision"
             )
-        return revisions.revise(
+        return revise(
             replace(caller, source="restore"), collection, old, revisions.parse(collection, fields), expose
         )
 
     return table.retry_on_conflict(attempt)
+
+
+def revise(
+    caller: Caller, collection: Collection[R], old: R, fields: Fields, expose: bool, seen: int | None = None
+) -> R:
+    if isinstance(old, Chat) and old.plan:
+        from toolroll.records.conversation import revise_chat  # No other verb needs a customer's chat.
+
+        return cast(R, revise_chat(caller, old, fields, seen))
+    return revisions.revise(caller, collection, old, fields, expose)
 
 
 def delete_record(caller: Caller, collection: Collection[Any], id: str, if_match: int | None = None) -> None:
@@ -166,13 +179,21 @@ def removal(collection: Collection[R], old: R) -> list[Write]:
     if isinstance(old, Chat):
         chat = ChatStore(old.owner, old.id)
         writes.append(table.delete(chat.holder.key))  # Without its lease, a turn in progress stops.
-        writes.append(table.delete(chat.inbox_key))
+        writes += _unlisting(chat) if old.plan else []
         partitions.append(chat.partition)
         folders.append(chat.folder)
     return [
         *writes,
         purges.note(old.owner, _purge_kind(collection), Purge(partitions=partitions, folders=folders)),
     ]
+
+
+def _unlisting(chat: ChatStore) -> list[Write]:
+    from toolroll.storage import conversations, inbox  # As in `revise`.
+
+    if not (state := conversations.state(chat).read()):
+        raise table.Stale  # Somebody else has just deleted it.
+    return inbox.unlist(chat.project, chat.chat, state.listing)
 
 
 def _purge_kind(collection: Collection[Any]) -> purges.Kind:

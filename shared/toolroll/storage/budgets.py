@@ -117,6 +117,10 @@ def this_month(project: str) -> Standing:
     return _read(Payer.at(project, None, now())).month
 
 
+def today(project: str, plan: str) -> Standing | None:
+    return _read(Payer.at(project, plan, now()), sweep=False).day
+
+
 def _payer(project: str, hold: Hold) -> Payer:
     return Payer.at(project, hold.plan, hold.estimate.at)
 

@@ -1,6 +1,7 @@
 """What a chat holds besides its record: one item per message, the transcript, and the lease."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, get_args
@@ -24,7 +25,7 @@ class LeaseLost(Exception):
 
 def _message(item: Item) -> Message:
     marks = {name.removeprefix("mark_"): value for name, value in item.items() if name.startswith("mark_")}
-    return items.unpack(item, Message).model_copy(update=marks)
+    return items.unpack(item, Message).model_copy(update=marks | {"position": int(item["sk"])})
 
 
 def _milliseconds() -> int:
@@ -45,10 +46,6 @@ class ChatStore:
         return f"messages/{self.project}/{self.chat}"
 
     @property
-    def inbox_key(self) -> Key:
-        return Key(f"inbox#{self.project}", self.chat)
-
-    @property
     def transcript(self) -> Slot[Transcript]:
         return slot(self.partition, "transcript", Transcript)
 
@@ -60,6 +57,10 @@ class ChatStore:
     def messages_from(self, position: int, count: int) -> list[Message]:
         stored = table.query(self.partition, f"{position:012}", _LAST_POSITION, batch=count)
         return [_message(item) for item in islice(stored, count)]
+
+    def latest_messages(self, batch: int = 50) -> Iterator[Message]:
+        """Newest first, fetched as they are consumed."""
+        return map(_message, table.query(self.partition, "0", _LAST_POSITION, descending=True, batch=batch))
 
     def note_run(self, run: str) -> Write:
         """So that deleting the chat finds its runs."""

@@ -25,9 +25,29 @@ def _outline_runs(kind: str, _: str, old: Json) -> Json:
     return old | {"outline": outline, "began_a_write": bool(calls)}
 
 
+def _give_conversations_a_state(kind: str, name: str, old: Json) -> Json:
+    """Format 1 knew only why a person was needed, and had one return path for all that it sent."""
+    if (kind, name) != ("messages", "conversation"):
+        return old
+    why, path, length = old["attention"], {"path": old["return_path"]}, old["transcript"]["length"]
+    notice = {"path": {"subject": "A customer is waiting for a person"}}
+    return old | {
+        "state": "settled" if not why else "drafted" if why == "draft" and old["draft"] else "waiting",
+        "customer": {"address": old["return_path"]["to"] or None},
+        "draft": old["draft"] and old["draft"] | path,
+        "outbox": [each | (path if each["position"] else notice) for each in old["outbox"]],
+        "last_spoken": length,
+    }
+
+
+def _keep_draft_plans_silent(kind: str, _: str, old: Json) -> Json:
+    """Their owners chose that mode when it sent nothing at all by itself."""
+    return old | {"acknowledge": False} if kind == "plans" and old["mode"] == "draft" else old
+
+
 # The steps from each format to the next. A format that only adds optional fields needs none, but still
 # gets a number, so that an older release refuses it.
-STEPS: dict[int, list[Step]] = {1: [_outline_runs]}
+STEPS: dict[int, list[Step]] = {1: [_outline_runs, _give_conversations_a_state, _keep_draft_plans_silent]}
 CURRENT = max(STEPS) + 1
 
 

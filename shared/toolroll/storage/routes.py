@@ -111,6 +111,10 @@ def count_today(plan: Plan, what: str) -> int:
     return int(table.commit_and_read(write)["count"])
 
 
+def counted_today(plan: Plan, what: str) -> Slot[int]:
+    return Slot(_daily(plan, what), lambda item: int(item["count"]))
+
+
 def once_today(plan: Plan, what: str) -> Write | None:
     """The write that claims something for today, unless it has been claimed."""
     key = _daily(plan, what)

@@ -48,14 +48,16 @@ class _PublicRoute(StrictRoute):
         return handle
 
 
-def public_router(channel: str) -> APIRouter:
+def public_router(channel: str, *actions: str) -> APIRouter:
     router = new_router("channels", _PublicRoute)
 
-    @router.options(f"/v1/channels/{channel}/{{plan}}", name=f"preflight_{channel}", response_class=Response)
-    async def _(plan: PathId) -> Response:
+    async def preflight(plan: PathId) -> Response:
         """For browsers."""
         return Response()
 
+    for action in ("", *actions):
+        path, name = f"/v1/channels/{channel}/{{plan}}/{action}", f"preflight_{channel}_{action}"
+        router.options(path.rstrip("/"), name=name.rstrip("_"), response_class=Response)(preflight)
     return router
 
 

@@ -8,9 +8,9 @@ from fastapi.responses import StreamingResponse
 
 from toolroll.api.channels.public import PlanOf, SourceOf, public_router
 from toolroll.api.feed import EVENT_STREAM, Feed
-from toolroll.channels import widget
+from toolroll.channels import widget, widget_actions
 
-router = public_router("widget")
+router = public_router("widget", "resume", "person", "address", "rating")
 
 
 @router.post("/v1/channels/widget/{plan}", response_class=StreamingResponse, responses=EVENT_STREAM)
@@ -31,3 +31,24 @@ def list_widget_replies(
 ) -> widget.Replies:
     response.headers["Cache-Control"] = "no-store"
     return widget.replies(of, visitor, after)
+
+
+@router.post("/v1/channels/widget/{plan}/resume")
+def resume_widget_chat(of: PlanOf, given: widget.Visitor) -> widget.Resumed:
+    """A token that reads the conversation of whoever `identity` names."""
+    return widget.resume(of, given)
+
+
+@router.post("/v1/channels/widget/{plan}/person", status_code=204)
+def ask_for_a_person(of: PlanOf, given: widget.Visitor) -> None:
+    widget_actions.ask_for_a_person(of, given)
+
+
+@router.post("/v1/channels/widget/{plan}/address", status_code=204)
+def leave_address(of: PlanOf, source: SourceOf, given: widget_actions.AddressLeft) -> None:
+    widget_actions.leave_address(of, given, source)
+
+
+@router.post("/v1/channels/widget/{plan}/rating", status_code=204)
+def rate_answer(of: PlanOf, given: widget_actions.Rated) -> None:
+    widget_actions.rate(of, given)

@@ -13,6 +13,9 @@ _LOCAL = re.compile(rf'{_DOTTED}|"[ !#-\[\]-~]+"')
 _DOMAIN = re.compile(r"[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)+")
 _ID = re.compile(rf"{_DOTTED}@({_DOTTED}|\[[!-;=?-Z^-~]*\])")
 _LONGEST_ID = 980  # A line holds 998 characters, and an id cannot be folded.
+_PREFIXES = re.compile(
+    r"^((re|aw|sv|antw|res|r|fwd?|wg|rv|tr|enc)(\[\d+\])? ?: ?|\[(ext|external|externo)\]:? ?)+"
+)
 _REPLY = re.compile(r"^((re|aw|sv|antw)(\[\d+\])? ?: ?)+", re.IGNORECASE)
 _UNATTENDED = re.compile(
     r"(.*[-_.+])?(no[-_.]?reply|do[-_.]?not[-_.]?reply|mail(er)?[-_.]?daemon)([-_.+=].*|\d*)|post_?master"
@@ -30,6 +33,11 @@ def can_send_to(address: str | None) -> bool:
 
 def reply_subject(subject: str) -> str:
     return f"Re: {_REPLY.sub('', ' '.join(subject.split()))}".strip()
+
+
+def topic_of(subject: str) -> str:
+    """The same for every mail of a thread, whatever the mail programs have put before its subject."""
+    return _PREFIXES.sub("", " ".join(subject.casefold().split()))
 
 
 def compose(

@@ -1,0 +1,111 @@
+"""What a visitor can do besides writing: ask for a person, leave an address, and rate an answer."""
+
+from collections.abc import Callable
+from itertools import islice
+
+from toolroll.channels.widget import Visitor, chat_of, may_leave_an_address, no_conversation
+from toolroll.domain import limits
+from toolroll.domain.base import Id
+from toolroll.domain.channels import HEARSAY
+from toolroll.domain.collections import Email
+from toolroll.domain.conversation import ReturnPath
+from toolroll.domain.inbox import Customer, Rating
+from toolroll.domain.plans import Plan
+from toolroll.domain.problems import Problem, not_found
+from toolroll.formats.mail import writing
+from toolroll.helpdesk import senders, telling
+from toolroll.helpdesk.senders import Sender, mailbox_of
+from toolroll.records.conversation import ChatGone, ConversationTransaction, update_conversation
+from toolroll.settings import settings
+from toolroll.storage import queue, routes, table
+
+_RATEABLE = 100  # the latest messages
+
+
+class AddressLeft(Visitor):
+    email: Email
+
+
+class Rated(Visitor):
+    message: Id
+    rating: Rating | None
+
+
+def ask_for_a_person(plan: Plan, given: Visitor) -> None:
+    def hand_over(conversation: ConversationTransaction) -> None:
+        if conversation.entry.attention and not conversation.chat.auto_reply:
+            return
+        conversation.leave_unanswered("taken_over")
+        # An agent that is still writing stops.
+        conversation.writes.append(table.delete(conversation.store.holder.key))
+        conversation.hand_over(
+            "asked_for_a_person" if plan.active else "plan_inactive", conversation.state.last_text
+        )
+        telling.tell(conversation, "asked_for_a_person")
+
+    queue.wake(plan.owner, _update(plan, given, hand_over))
+
+
+def leave_address(plan: Plan, given: AddressLeft, source: str) -> None:
+    """Anybody can type any address, so it has the form's caps, and gets nothing but a person's words."""
+    chat_of(plan, given)  # Without a chat, nobody may use up the caps.
+    email = given.email.lower()
+    if (
+        not writing.can_send_to(email)
+        or writing.is_unattended(email)
+        or email.endswith(f"@{settings().mail_domain}")
+        or routes.blocked(plan.owner, email).read()
+    ):
+        raise Problem(
+            422,
+            "This address cannot be written to.",
+            "Give another.",
+            field="email",
+            code="not_an_email_address",
+        )
+    caps = {
+        f"source:{source}": limits.FORMS_PER_SOURCE,
+        f"left:{mailbox_of(email)}": HEARSAY.per_sender,
+        "left": HEARSAY.per_day,
+    }
+
+    if any(routes.count_today(plan, what) > cap for what, cap in caps.items()):
+        raise Problem(429, "No more addresses can be left today.", "Come back to this page for the answer.")
+
+    def leave(conversation: ConversationTransaction) -> None:
+        if not may_leave_an_address(conversation):
+            raise Problem(
+                409,
+                "An address can be left only while a person has an anonymous chat.",
+                "Ask for a person first.",
+            )
+        conversation.set(return_path=ReturnPath(to=email, hearsay=True), customer=Customer(address=email))
+        conversation.file_under(*senders.contact_for(plan, Sender(source, email=email)))
+
+    _update(plan, given, leave)
+
+
+def rate(plan: Plan, given: Rated) -> None:
+    def mark(conversation: ConversationTransaction) -> None:
+        latest = islice(conversation.store.latest_messages(), _RATEABLE)
+        found = next((each for each in latest if each.id == given.message), None)
+        if not found or found.role == "user" or found.draft or found.note or found.notice:
+            raise not_found("answer", given.message, field="message")
+        if found.rating != given.rating:
+            conversation.mark(found.position, rating=given.rating)
+            conversation.set(rating=given.rating)
+
+    _update(plan, given, mark)
+
+
+def _update(plan: Plan, given: Visitor, change: Callable[[ConversationTransaction], None]) -> str:
+    def in_their_language(conversation: ConversationTransaction) -> None:
+        if given.language not in (None, conversation.state.language):
+            conversation.set(language=given.language)
+        change(conversation)
+
+    try:
+        update_conversation(plan.owner, chat := chat_of(plan, given), in_their_language)
+    except ChatGone:
+        raise no_conversation() from None
+    return chat

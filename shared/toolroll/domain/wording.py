@@ -1,0 +1,124 @@
+"""What Toolroll itself says to customers and staff. The Spanish was written by a model."""
+
+import re
+from typing import Annotated, Literal, get_args
+
+from pydantic import BeforeValidator
+
+Language = Literal["en", "es"]
+
+
+def language_in(tags: object) -> Language | None:
+    """The first that Toolroll speaks, of one language tag or of a header's list."""
+    named = (re.split("[-_;]", tag.strip().lower())[0] for tag in str(tags or "").split(","))
+    return next((known for name in named for known in get_args(Language) if name == known), None)
+
+
+# A visitor's language may be any. One that Toolroll does not speak counts as unknown.
+TheirLanguage = Annotated[Language | None, BeforeValidator(language_in, json_schema_input_type=str | None)]
+
+
+def say(language: Language, key: str, **values: object) -> str:
+    return TEXTS[key][get_args(Language).index(language)].format(**values)
+
+
+def fallback(language: Language, text: str) -> str:
+    """A plan's own words are sent as they are."""
+    return say(language, "fallback") if text == say("en", "fallback") else text
+
+
+TEXTS: dict[str, tuple[str, str]] = {
+    # To customers.
+    "person": (
+        "Thank you for your message. A person will reply.",
+        "Gracias por tu mensaje. Una persona te responderá.",
+    ),
+    "fallback": (
+        "Sorry, we cannot answer automatically right now. Please try again later.",
+        "Lo sentimos, ahora no podemos responder automáticamente. Inténtalo de nuevo más tarde.",
+    ),
+    "your_message": ("Your message", "Tu mensaje"),
+    # The form's pages.
+    "thank_you": ("Thank you", "Gracias"),
+    "form_received": (
+        "We have your message, and will answer by e-mail.",
+        "Recibimos tu mensaje y te responderemos por correo.",
+    ),
+    "form_for_a_person": (
+        "We have your message. A person will reply by e-mail.",
+        "Recibimos tu mensaje. Una persona te responderá por correo.",
+    ),
+    "form_bad_address": (
+        "We have your message, but cannot write to {address}. Send it again with another address.",
+        "Recibimos tu mensaje, pero no podemos escribir a {address}. Envíalo de nuevo con otra dirección.",
+    ),
+    "not_sent": ("Your message was not sent", "Tu mensaje no se envió"),
+    "form_email": (
+        "Enter your e-mail address, such as name@example.com.",
+        "Escribe tu dirección de correo, como nombre@example.com.",
+    ),
+    "form_message": ("Write a message.", "Escribe un mensaje."),
+    "form_too_long": (
+        "Your message is too long. Shorten it, or send it in parts.",
+        "Tu mensaje es demasiado largo. Acórtalo o envíalo por partes.",
+    ),
+    "form_too_many": (
+        "We cannot take more messages today. Please try again tomorrow.",
+        "Hoy no podemos recibir más mensajes. Inténtalo de nuevo mañana.",
+    ),
+    "form_failed": (
+        "Something went wrong on our side. Please try again.",
+        "Algo falló por nuestra parte. Inténtalo de nuevo.",
+    ),
+    "go_back": (
+        "Go back in your browser to find what you typed.",
+        "Vuelve atrás en el navegador para recuperar lo que escribiste.",
+    ),
+    # To staff.
+    "waiting_subject": ("A customer is waiting for a person", "Un cliente espera a una persona"),
+    "assigned_subject": ("A chat was assigned to you", "Te asignaron un chat"),
+    "assigned": ("{user} assigned it to you.", "{user} te lo asignó."),
+    "notice": (
+        "{name}\nFrom: {customer} ({channel})\n{why}\n\n{detail}",
+        "{name}\nDe: {customer} ({channel})\n{why}\n\n{detail}",
+    ),
+    "open_it": ("Open the chat: {link}", "Abre el chat: {link}"),
+    "anonymous": ("a visitor", "un visitante"),
+    "no_more_today": (
+        "More like this are not mailed today. The inbox has them all.",
+        "Hoy no se enviarán más avisos como este. Están todos en la bandeja.",
+    ),
+    "why": ("Why: {words} ({code})", "Motivo: {words} ({code})"),
+    # Why a person is needed.
+    "why.taken_over": ("A person has this chat.", "Una persona lleva este chat."),
+    "why.draft": ("A draft waits to be sent.", "Hay un borrador por enviar."),
+    "why.machine": ("It may have been written by a machine.", "Puede que lo haya escrito una máquina."),
+    "why.spam": ("It may be spam.", "Puede ser spam."),
+    "why.virus": ("It had a virus.", "Tenía un virus."),
+    "why.cannot_send": ("Its address cannot be written to.", "No se puede escribir a su dirección."),
+    "why.sender_cap": ("This sender has reached the daily cap.", "Este remitente llegó al límite diario."),
+    "why.chat_cap": ("This chat has reached the daily cap.", "Este chat llegó al límite diario."),
+    "why.daily_cap": ("The plan has reached its daily cap.", "El plan llegó a su límite diario."),
+    "why.daily_budget": ("The plan's daily budget is spent.", "Se agotó el presupuesto diario del plan."),
+    "why.monthly_budget": ("The monthly budget is spent.", "Se agotó el presupuesto mensual."),
+    "why.agent_unavailable": (
+        "The agent cannot run. The plan's preview says why.",
+        "El agente no puede funcionar. La vista previa del plan dice por qué.",
+    ),
+    "why.run_failed": ("The agent failed.", "El agente falló."),
+    "why.outcome_unknown": (
+        "The agent failed after it began an action. Check what it did.",
+        "El agente falló después de empezar una acción. Revisa qué hizo.",
+    ),
+    "why.timed_out": ("The agent did not answer in time.", "El agente no respondió a tiempo."),
+    "why.escalated": ("The agent handed it over.", "El agente lo pasó a una persona."),
+    "why.asked_for_a_person": (
+        "The customer asked for a person.",
+        "El cliente pidió hablar con una persona.",
+    ),
+    "why.delivery_failed": ("An answer did not arrive.", "Una respuesta no llegó."),
+    "why.delivery_unknown": (
+        "An answer may or may not have been sent.",
+        "No se sabe si una respuesta se envió.",
+    ),
+}

@@ -1,0 +1,92 @@
+"""Writing the draft that a member of staff asked for. The gate is shut, so asking twice changes nothing."""
+
+from dataclasses import replace
+from itertools import islice
+
+from toolroll.domain import limits
+from toolroll.domain.base import cut
+from toolroll.domain.conversation import DraftRequest
+from toolroll.domain.deadline import Deadline
+from toolroll.domain.problems import Failure
+from toolroll.helpdesk.answering import prepare_for
+from toolroll.helpdesk.outcomes import RetryLater, add_draft
+from toolroll.records.conversation import ChatGone, ConversationTransaction, update_conversation
+from toolroll.runs.active_run import ActiveRun
+from toolroll.storage import runs, table
+
+_ASKING = (
+    "[This is not from the customer. A member of staff asks you to write the next reply to them, which they "
+    "will check and send. Give only that reply, in the customer's language. The customer last wrote:]\n\n"
+)
+_LOOKED_AT = 50
+
+
+def write_draft(project: str, chat: str) -> None:
+    """One attempt: whoever asked is watching, and can ask again."""
+    if not (active := update_conversation(project, chat, _begin)):
+        return
+    run = active.carry_out(lambda _: None)
+
+    def end(conversation: ConversationTransaction) -> None:
+        conversation.writes.append(active.save(run))
+        if conversation.holder == run.id:
+            conversation.writes.append(table.delete(conversation.store.holder.key))
+        for file in run.files:
+            conversation.trace(file)
+        if not (asked := conversation.state.draft_request) or asked.run != run.id:
+            return  # Somebody has answered or closed the chat meanwhile.
+        _ended(conversation, run.error.code if run.error else None if run.output else "empty_answer")
+        if (
+            run.output
+            and not run.error
+            and add_draft(conversation, run, active.engine.progress.answer, asked.through)
+        ):
+            conversation.move("suggested")
+
+    try:
+        update_conversation(project, chat, end)
+    except ChatGone:
+        runs.remove(project, run.id)  # Its customer may have been erased.
+        raise
+
+
+def _begin(conversation: ConversationTransaction) -> ActiveRun | None:
+    if not (asked := conversation.state.draft_request):
+        return None
+    if conversation.holder:
+        raise RetryLater(1)
+    if asked.run:  # Its process died.
+        _ended(conversation, "interrupted")
+        return None
+    try:
+        active = _run_for(conversation, asked)
+    except Failure as failure:
+        _ended(conversation, failure.code)
+        return None
+    conversation.set(draft_request=asked.model_copy(update={"run": active.id}))
+    conversation.writes += active.beginning(RetryLater(1))
+    conversation.trace(active.id)
+    return active
+
+
+def _run_for(conversation: ConversationTransaction, asked: DraftRequest) -> ActiveRun:
+    state, shut = conversation.state, {"mode": "draft", "armed": False, "escalate_to": None}
+    latest = islice(conversation.store.latest_messages(), _LOOKED_AT)
+    theirs = [each for each in latest if each.role == "user"][:3][::-1]
+    words = "\n\n".join(filter(None, (part for m in theirs for part in (m.subject, m.text, m.quoted))))
+    prepared = conversation.plan and prepare_for(
+        conversation,
+        conversation.plan.model_copy(update=shut),
+        _ASKING + cut(words, limits.HISTORY_BYTES),
+        state.customer.proven,
+        state.proven_email,
+    )
+    if not prepared:
+        raise Failure("agent_unavailable", "The plan or its agent is gone.")
+    # A person chose it, so it writes even if the gate withholds all of its tools.
+    chosen = [replace(each, eligible=True) for each in prepared.candidates]
+    return ActiveRun(replace(prepared, candidates=chosen), asked.user, Deadline(limits.REPLY_SECONDS))
+
+
+def _ended(conversation: ConversationTransaction, error: str | None) -> None:
+    conversation.set(draft_request=None, drafting_error=error)

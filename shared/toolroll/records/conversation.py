@@ -1,0 +1,294 @@
+"""One change to a customer's chat. It commits whole, and only if nobody else changed the chat first.
+
+That one rule is what keeps an agent from answering after a person has taken over.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+from toolroll.domain import inbox, limits
+from toolroll.domain.access import Caller, Project
+from toolroll.domain.base import cut, new_id, now
+from toolroll.domain.collections import CHATS, Chat, Fields
+from toolroll.domain.conversation import Conversation, Outgoing, ReturnPath, Waiting
+from toolroll.domain.inbox import CLOSED, NEED_A_PERSON, InboxEntry, Move
+from toolroll.domain.messages import Message, Unanswered
+from toolroll.domain.plans import PLANS, Plan
+from toolroll.domain.problems import Problem
+from toolroll.domain.runs import ToolCall
+from toolroll.domain.wording import Language
+from toolroll.records import notices, revisions
+from toolroll.storage import access, conversations, queue, records, table
+from toolroll.storage import inbox as lists
+from toolroll.storage.chats import ChatStore
+from toolroll.storage.slots import BatchRead
+from toolroll.storage.table import Write
+
+T = TypeVar("T")
+
+
+class ChatGone(Exception):
+    pass
+
+
+def caller_for(project: str, plan: str) -> Caller:
+    return Caller(project, plan, "owner", source="channel")
+
+
+class ConversationTransaction:
+    def __init__(self, chat: Chat, state: Conversation, plan: Plan | None, holder: str | None = None) -> None:
+        self.chat, self.state, self.plan, self.holder = chat, state, plan, holder
+        self.store = ChatStore(chat.owner, chat.id)
+        self.writes: list[Write] = []
+        self._read = chat, state
+        self._added: dict[int, Message] = {}
+        self._marks: dict[int, dict[str, Any]] = {}
+        self._to_tell: tuple[str, str | None] | None = None
+        self._handed_over = False
+
+    @classmethod
+    def open(cls, project: str, chat: str) -> "ConversationTransaction":
+        store, record = ChatStore(project, chat), records.record(CHATS, project, chat)
+        read = BatchRead([record, state := conversations.state(store), store.holder])
+        if not (found := read[record]) or not found.plan or not (stored := read[state]):
+            raise ChatGone
+        return cls(found, stored, records.record(PLANS, project, found.plan).read(), read[store.holder])
+
+    @cached_property
+    def project(self) -> Project:
+        return BatchRead([slot := access.project(self.chat.owner)]).require(slot)
+
+    @property
+    def language(self) -> Language:
+        """For the customer."""
+        return self.state.language or (self.plan and self.plan.language) or self.project.language
+
+    @property
+    def entry(self) -> InboxEntry:
+        return _entry(self.chat, self.state)
+
+    @property
+    def medium(self) -> str | None:
+        """How what is sent travels, unless the customer only reads it from the chat."""
+        if not self.plan:
+            return None
+        return (
+            "webhook" if self.plan.webhook else "mail" if self.plan.is_mail or self.left_an_address else None
+        )
+
+    @property
+    def left_an_address(self) -> bool:
+        return bool(self.plan and self.plan.traits.medium == "chat" and self.state.return_path.to)
+
+    def set(self, **state: Any) -> None:
+        self.state = self.state.model_copy(update=state)
+
+    def move(self, move: Move, why: str | None = None) -> None:
+        self.set(state=(state := inbox.after(self.state.state, move)), attention=why or self.state.attention)
+        if state in ("settled", "closed"):
+            self.set(attention=None, unsent=[])
+        if (status := "closed" if state in CLOSED else "open") != self.chat.status:
+            self._revise(status=status)
+
+    def add(self, role: Literal["user", "assistant", "staff"], text: str, **more: Any) -> tuple[int, Message]:
+        position = self.state.transcript.length + 1
+        message = Message(id=new_id("message"), position=position, role=role, text=text, at=now(), **more)
+        self._added[position] = message
+        self.set(transcript=self.state.transcript.model_copy(update={"length": position}), last_at=message.at)
+        if not (message.note or message.notice or message.draft):
+            self.set(last_text=text[:200], last_spoken=position)
+        return position, message
+
+    def mark(self, position: int, **fields: Any) -> None:
+        if position in self._added:
+            self._added[position] = self._added[position].model_copy(update=fields)
+        else:
+            self._marks.setdefault(position, {}).update(fields)
+
+    def remember(self, question: str, answer: str = "", calls: Sequence[ToolCall] = ()) -> None:
+        """Add a turn to what the model is told."""
+        transcript = self.state.transcript.asked(question).answered(
+            answer, self.plan.agent if self.plan else None, list(calls)
+        )
+        self.set(transcript=transcript.model_copy(update={"length": self.state.transcript.length}))
+
+    def send(
+        self, role: Literal["assistant", "staff"], text: str, path: ReturnPath | None = None, **more: Any
+    ) -> Message:
+        """A visitor or a caller reads the chat itself. An address that was left gets only staff's words."""
+        goes_out = self.medium and (role == "staff" or not self.left_an_address)
+        _, message = self.add(role, text, delivery="pending" if goes_out else "sent", **more)
+        if goes_out:
+            self.post(message, path)
+        return message
+
+    def post(self, message: Message, path: ReturnPath | None = None) -> None:
+        about = message.model_dump(include={"id", "position", "text", "at"})
+        role = "notice" if message.notice else message.role
+        self._post(Outgoing(**about, role=role, path=path if path and path.to else self.state.return_path))
+
+    def discard_draft(self) -> None:
+        if draft := self.state.draft:
+            self.mark(draft.position, delivery="discarded")
+            self.set(draft=None)
+
+    def require_seen(self, seen: int | None) -> None:
+        """Nobody should answer or close over words that they have not read."""
+        if seen is not None and seen < self.state.last_spoken:
+            detail, remedy = "The customer, the agent or a colleague has written since.", "Read that first."
+            raise Problem(409, detail, remedy, field="seen", code="newer_messages")
+
+    def resolve(
+        self, messages: list[Waiting], *, run: str | None = None, reason: Unanswered | None = None
+    ) -> None:
+        for message in messages:
+            self.mark(message.position, run=run, not_answered_reason=reason)
+        done = {message.position for message in messages}
+        self.set(waiting=[each for each in self.state.waiting if each.position not in done])
+
+    def leave_unanswered(self, reason: Unanswered, run: str | None = None) -> None:
+        if waiting := self.state.waiting:
+            self.resolve(waiting, run=run, reason=reason)
+            self.remember(question_of(waiting))
+            self.flag(reason, question_of(waiting), about=waiting[-1].position)
+        self.set(attempt=None)
+
+    def flag(
+        self,
+        why: str,
+        detail: str = "",
+        *,
+        move: Move = "left_to_person",
+        about: int = 0,
+        once_a_day: str | None = None,
+    ) -> None:
+        """The chat needs a person. If it did not before, committing it mails whoever should act."""
+        self.move(move, why)
+        self.set(last_left=max(about, self.state.last_left), last_at=now())
+        self._to_tell = detail, once_a_day
+
+    def hand_over(self, why: str, detail: str = "") -> None:
+        """The chat is a person's from now on."""
+        self.take_over()
+        self.flag(why, detail)
+        self._handed_over = True
+
+    def undelivered(self, position: int, *, is_sure: bool = True) -> None:
+        self.flag("delivery_failed" if is_sure else "delivery_unknown", move="delivery_failed")
+        self.set(unsent=sorted({*self.state.unsent, position}))
+        if not is_sure:  # The agent must not go on from words that the customer may never have read.
+            self.take_over()
+            self._handed_over = True
+
+    def take_over(self) -> None:
+        if self.chat.auto_reply:
+            self._revise(auto_reply=False)
+
+    def file_under(self, contact: str | None, making_it: list[Write]) -> None:
+        if contact != self.chat.contact:
+            self._revise(contact=contact)
+            self.writes += making_it
+            self.trace(self.chat.id)
+
+    def share_with(self, user: str) -> None:
+        if user not in self.chat.posted_by:
+            self._revise(posted_by=[*self.chat.posted_by, user])
+
+    def trace(self, id: str) -> None:
+        if whose := self.chat.contact or self.state.filed_under:
+            self.writes.append(conversations.trace(self.chat.owner, whose, id))
+
+    def commit(self, caller: Caller | None = None) -> None:
+        chat, state = self._read
+        if self.state is state and self.chat is chat and state.listing and not (self.writes or self._marks):
+            return
+        caller = caller or caller_for(chat.owner, str(chat.plan))
+        if not state.version or self.chat is not chat:
+            record = revisions.writes(caller, CHATS, chat if state.version else None, self.chat)
+        else:
+            record = [records.unchanged(CHATS, chat)]
+        # A plan that is switched off sends nothing, so what it left has not been told yet.
+        was_told = state.state in NEED_A_PERSON and state.attention != "plan_inactive"
+        is_due = self.state.state in NEED_A_PERSON and self.state.attention != "plan_inactive"
+        if self._to_tell and self.plan and is_due and (self._handed_over or not was_told):
+            self._post(notices.waiting(self.project, self.plan, self.entry, *self._to_tell))
+        shows = self._added or self._marks or not state.listing or self.entry != _entry(chat, state)
+        self.set(version=state.version + 1, listing=lists.listing_of(self.entry))
+        entry = self.entry.model_copy(update={"version": self.state.version})
+        table.commit(
+            conversations.save(self.store, self.state),
+            *(lists.relist(chat.owner, state.listing, entry, is_new=not state.version) if shows else []),
+            *record,
+            *(self.store.put_message(position, message) for position, message in self._added.items()),
+            *(self.store.mark_message(position, marks) for position, marks in self._marks.items()),
+            *self.writes,
+        )
+
+    def change_fields(self, caller: Caller, changes: dict[str, Any]) -> None:
+        """What a person sets on the chat."""
+        if changes.get("status") == "closed":
+            self.discard_draft()
+            self.set(told=None, draft_request=None)
+        if "status" in changes:
+            self.move("closed" if changes["status"] == "closed" else "reopened")
+        self._revise(**changes)
+        if changes.get("assignee") not in (None, caller.user) and self.plan:
+            self._post(notices.assigned(self.project, self.entry, caller.user))
+
+    def _revise(self, **changes: object) -> None:
+        chat, state = self._read
+        next_revision = {"revision": chat.revision + bool(state.version), "updated_at": now()}
+        self.chat = self.chat.model_copy(update=changes | next_revision)
+
+    def _post(self, outgoing: Outgoing | None) -> None:
+        if outgoing:
+            self.set(outbox=[*self.state.outbox, outgoing])
+
+
+def _entry(chat: Chat, state: Conversation) -> InboxEntry:
+    shared = {"id", "name", "plan", "channel", "status", "assignee", "auto_reply", "contact", "posted_by"}
+    return InboxEntry(
+        **chat.model_dump(include=shared),
+        **state.model_dump(include={"customer", "drafting_error", "rating", "last_text"}),
+        chat=chat.id,
+        attention=state.attention if state.state in NEED_A_PERSON else None,
+        in_progress=bool(state.waiting or state.outbox or state.draft_request),
+        draft=state.draft and state.draft.id,
+        drafting=bool(state.draft_request),
+        last_at=state.last_at or chat.created_at,
+    )
+
+
+def revise_chat(caller: Caller, old: Chat, fields: Fields, seen: int | None) -> Chat:
+    """Stale if the chat is no longer `old`."""
+    if not (changes := {name: value for name, value in fields if value != getattr(old, name)}):
+        return old
+    try:
+        conversation = ConversationTransaction.open(old.owner, old.id)
+    except ChatGone:
+        raise table.Stale from None
+    if conversation.chat.revision != old.revision:
+        raise table.Stale
+    conversation.require_seen(seen)
+    outbox = conversation.state.outbox
+    conversation.change_fields(caller, changes)
+    conversation.commit(caller)
+    if conversation.state.outbox != outbox:
+        queue.wake(old.owner, old.id)
+    return conversation.chat
+
+
+def update_conversation(
+    project: str, chat: str, change: Callable[[ConversationTransaction], T], caller: Caller | None = None
+) -> T:
+    def attempt() -> T:
+        result = change(conversation := ConversationTransaction.open(project, chat))
+        conversation.commit(caller)
+        return result
+
+    return table.retry_on_conflict(attempt)
+
+
+def question_of(waiting: list[Waiting]) -> str:
+    return cut("\n\n".join(each.text for each in waiting), limits.HISTORY_BYTES)
