@@ -34,12 +34,18 @@ MEMBERS_WRITE = {
     "create_run",
     "preview_run",
     "post_message",
+    "retry_delivery",
+    "ask_for_draft",
+    "discard_draft",
     "receive_chat_message",
     "create_chat_completion",
     "serve_mcp",
     "serve_mcp_agent",
 }
-MEMBERS_DO_NOT_READ = re.compile(r"keys|secret|projects|shares|provider")
+FOR_STAFF = re.compile(
+    r"^(get_me|list_team|.*inbox.*|list_chats|get_plan|list_plans|(list|get|create|update|replace)_contacts?)$"
+)
+MEMBERS_DO_NOT_READ = re.compile(r"keys|secret|project|shares|provider")
 
 
 @pytest.fixture(scope="module")
@@ -60,15 +66,16 @@ def victim(stack, servers):
         ids["runs"] = api.run(CANARY, chat=ids["chats"])["id"]
         ids["files"], ids["projects"] = api.upload(CANARY, CANARY), api.project
         member = ok(api.post("/v1/keys", json={"user": "clerk"}))
+        staff = ok(api.post("/v1/keys", json={"user": "ana", "role": "staff"}))
         ids["keys"] = ok(api.post("/v1/keys", json={"user": CANARY}))["id"]
         api.secret("vault", CANARY, f"{CANARY}.example")
-    return {"ids": ids, "friend": friend, "member": member["api_key"]}
+    return {"ids": ids, "friend": friend, "member": member["api_key"], "staff": staff["api_key"]}
 
 
 def send(client, name, victim):
     """A request that is valid, and that aims every id in it at the victim."""
     method, path, operation = OPERATIONS[name]
-    ids, kind = victim["ids"], [*path.split("/"), ""][2]
+    ids, kind = victim["ids"], [*path.split("/"), ""][2].replace("inbox", "chats")
     path = path.format(
         id=ids.get(kind),
         plan=ids["plans"],
@@ -76,6 +83,8 @@ def send(client, name, victim):
         address="buyer@example.com",
         revision=1,
         index=0,
+        position=1,
+        draft="message_1",
         project=victim["friend"],
         name={"secrets": "vault", "agents": "configuring"}.get(kind, "widget.js"),
     )
@@ -127,6 +136,8 @@ def test_a_route_reveals_and_changes_nothing_that_it_should_not(
             assert member.status_code in (200, 302, 404, 405)
         else:
             assert (member.status_code, CANARY in member.text) in [(403, False), (404, False)]
+    if name not in PUBLIC and not FOR_STAFF.search(name):
+        refused(send(connect(victim["staff"]), name, victim), 403)
     assert stored(stack, project) == before
 
 

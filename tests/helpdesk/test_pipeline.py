@@ -161,9 +161,9 @@ def test_the_agents_reply_is_not_sent_if_a_person_takes_over_while_it_is_writing
     refused(api.post("/v1/runs", json={"input": "Note to self", "chat": chat}), 409, "chat")
 
 
-def test_in_draft_mode_nothing_goes_out_until_a_person_sends_it(api, customers, provider):
+def test_in_draft_mode_no_answer_goes_out_until_a_person_sends_it(api, customers, provider):
     provider.will(say("Drafted."))
-    customers.mail(customers.plan("email", mode="draft"))
+    customers.mail(customers.plan("email", mode="draft", acknowledge=False))
     question, draft = customers.messages()
     assert (question["not_answered_reason"], draft["delivery"], customers.outbox()) == ("draft", "draft", [])
     chat = api.all("inbox", attention=True)[0]["chat"]

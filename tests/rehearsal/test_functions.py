@@ -23,6 +23,7 @@ ANSWERS = {  # a request's status, and something that its body has
     "files": (201, "upload_url"),
     "form": (202, "received"),
     "get": (200, "Desk"),
+    "helpdesk": (200, "counts"),
     "list": (200, "Desk"),
     "marketplace": (200, "items"),
     "plans": (201, "chat"),

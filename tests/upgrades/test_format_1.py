@@ -98,3 +98,18 @@ def test_its_tables_indexes_secrets_consent_and_tokens_still_work(old, provider,
     draft = api.all(f"chats/{waiting['chat']}/messages")[-1]["id"]
     ok(api.post(f"/v1/chats/{waiting['chat']}/messages", json={"draft": draft}))
     assert old.customers.outbox()[-1]["To"] == "other@example.com"
+
+
+def test_its_chats_join_the_inbox_and_its_mail_threads_go_on(old):
+    api = old.owner
+    page, [plan] = api.read("inbox"), [plan for plan in api.all("plans") if plan["channel"] == "email"]
+    assert {entry["id"] for entry in page["items"]} == {
+        chat["id"] for chat in api.all("chats") if chat["plan"]
+    }
+    waiting = [entry for entry in page["items"] if entry["attention"]]
+    assert (page["counts"]["open"], page["counts"]["attention"]) == (len(page["items"]), len(waiting))
+    mailed = next(e for e in page["items"] if e["channel"] == "email" and e["contact"])
+    for subject in (f"Re: {mailed['name']}", "Something else"):
+        old.customers.mail(plan, old.customers.letter(From=mailed["customer"]["address"], Subject=subject))
+    new, same = api.all("inbox")[:2]
+    assert (same["id"], new["name"], new["contact"]) == (mailed["id"], "Something else", mailed["contact"])

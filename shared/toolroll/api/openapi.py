@@ -10,6 +10,7 @@ from toolroll.api import (
     collections,
     console,
     files,
+    helpdesk,
     marketplace,
     plans,
     problems,

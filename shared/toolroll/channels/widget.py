@@ -114,6 +114,9 @@ def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Docu
         if result.answer:
             emit(Completed(visitor=visitor, text=result.answer.text, message=result.answer.id))
             return
+        if result.reason == "plan_inactive":  # A plan that is switched off says nothing.
+            emit(Completed(visitor=visitor, text="", message=None))
+            return
         text = telling.words_for(
             plan, telling.what_follows(plan, result.reason or "timed_out"), result.language
         )

@@ -33,7 +33,7 @@ class Rated(Visitor):
 
 def ask_for_a_person(plan: Plan, given: Visitor) -> None:
     def hand_over(conversation: ConversationTransaction) -> None:
-        if conversation.entry.attention and not conversation.chat.auto_reply:
+        if conversation.state.state == "waiting" and not conversation.chat.auto_reply:
             return
         conversation.leave_unanswered("taken_over")
         # An agent that is still writing stops.

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Id
-from toolroll.domain.inbox import Customer, Rating, State
+from toolroll.domain.inbox import CLOSED, WAITING, Customer, Rating, State
 from toolroll.domain.messages import Transcript
 from toolroll.domain.problems import FieldError
 from toolroll.domain.wording import Language
@@ -102,7 +102,7 @@ class Listing(Document):
 class Conversation(Document):
     version: int = 0
     state: State = "settled"
-    attention: str | None = None  # why it needs a person, or did until it was dismissed
+    attention: str | None = None  # why the customer waits, or did until the chat was dismissed
     listing: Listing | None = None
     transcript: Transcript = Transcript()
     customer: Customer = Customer()
@@ -121,9 +121,16 @@ class Conversation(Document):
     # Positions of messages:
     last_spoken: int = 0  # the latest by the customer or to them, apart from notices
     last_left: int = 0  # the latest that was left to a person
-    unsent: list[int] = []  # answers that did not arrive, since the chat was last settled
+    unsent: dict[int, str] = {}  # answers that did not arrive and that nobody has seen to, each with why
     last_text: str = ""
     last_at: datetime | None = None
+
+    @property
+    def needs_a_person(self) -> str | None:
+        """Why."""
+        if self.state in CLOSED:
+            return None
+        return next(iter(self.unsent.values()), self.attention if self.state in WAITING else None)
 
 
 class StaffPost(Document):

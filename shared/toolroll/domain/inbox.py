@@ -13,33 +13,31 @@ State = Literal[
     "settled",  # The customer has an answer, or the agent is at work on one.
     "drafted",  # A draft answers all that they wrote, and waits to be sent.
     "waiting",  # They wait for a person.
-    "unsent",  # They would have an answer, if it had arrived.
     "closed",
     "dismissed",  # It was closed while they waited, so reopening it brings that back.
 ]
 Move = Literal[
     "customer_wrote", "left_to_person", "drafted", "suggested", "draft_sent", "draft_discarded",
-    "staff_wrote", "delivery_failed", "retried", "closed", "reopened",
+    "staff_wrote", "delivery_failed", "closed", "reopened",
 ]  # fmt: skip
-NEED_A_PERSON: tuple[State, ...] = ("drafted", "waiting", "unsent")
+WAITING: tuple[State, ...] = ("drafted", "waiting")
 CLOSED: tuple[State, ...] = ("closed", "dismissed")
 
 # Where each move leads from each state. The agent's own answer is no move: a customer who was left to a
-# person earlier still waits for one.
+# person earlier still waits for one. An open chat also needs a person while an answer has not arrived.
 # fmt: off
-_MOVES: dict[Move, tuple[State, State, State, State, State, State]] = {
-    #                    settled    drafted      waiting      unsent       closed     dismissed
-    "customer_wrote":  ("settled", "drafted",   "waiting",   "unsent",    "settled", "settled"),
-    "left_to_person":  ("waiting", "waiting",   "waiting",   "waiting",   "waiting", "waiting"),
-    "drafted":         ("drafted", "drafted",   "drafted",   "drafted",   "drafted", "drafted"),
-    "suggested":       ("settled", "drafted",   "drafted",   "drafted",   "closed",  "dismissed"),
-    "draft_sent":      ("settled", "settled",   "waiting",   "unsent",    "closed",  "dismissed"),
-    "draft_discarded": ("settled", "waiting",   "waiting",   "unsent",    "closed",  "dismissed"),
-    "staff_wrote":     ("settled", "settled",   "settled",   "settled",   "closed",  "closed"),
-    "delivery_failed": ("unsent",  "waiting",   "waiting",   "unsent",    "unsent",  "waiting"),
-    "retried":         ("settled", "drafted",   "waiting",   "settled",   "closed",  "dismissed"),
-    "closed":          ("closed",  "dismissed", "dismissed", "dismissed", "closed",  "dismissed"),
-    "reopened":        ("settled", "drafted",   "waiting",   "unsent",    "settled", "waiting"),
+_MOVES: dict[Move, tuple[State, State, State, State, State]] = {
+    #                    settled    drafted      waiting      closed     dismissed
+    "customer_wrote":  ("settled", "drafted",   "waiting",   "settled", "settled"),
+    "left_to_person":  ("waiting", "waiting",   "waiting",   "waiting", "waiting"),
+    "drafted":         ("drafted", "drafted",   "drafted",   "drafted", "drafted"),
+    "suggested":       ("settled", "drafted",   "drafted",   "settled", "drafted"),  # at staff's request
+    "draft_sent":      ("settled", "settled",   "waiting",   "closed",  "dismissed"),
+    "draft_discarded": ("settled", "waiting",   "waiting",   "closed",  "dismissed"),
+    "staff_wrote":     ("settled", "settled",   "settled",   "closed",  "closed"),
+    "delivery_failed": ("settled", "drafted",   "waiting",   "settled", "settled"),
+    "closed":          ("closed",  "dismissed", "dismissed", "closed",  "dismissed"),
+    "reopened":        ("settled", "drafted",   "waiting",   "settled", "waiting"),
 }
 # fmt: on
 

@@ -10,6 +10,7 @@ from toolroll.domain.base import cut
 from toolroll.domain.collections import CHATS, ChatFields
 from toolroll.domain.conversation import Conversation, ReturnPath, Waiting
 from toolroll.domain.files import File
+from toolroll.domain.inbox import WAITING
 from toolroll.domain.messages import Unanswered
 from toolroll.domain.plans import Plan
 from toolroll.domain.wording import Language
@@ -163,7 +164,8 @@ def _set_aside(
     in_a_conversation = why == "spam" and conversation.state.transcript.turns
     if ignorable and not in_a_conversation:
         return
-    reason = conversation.entry.attention or why  # What a customer waits for matters more.
+    # What a customer already waits for matters more.
+    reason = str(conversation.state.attention) if conversation.state.state in WAITING else why
     if why in ("spam", "virus"):  # The notice must not pass these on, nor come as often as they do.
         conversation.flag(reason, about=message.position, once_a_day=why)
     else:

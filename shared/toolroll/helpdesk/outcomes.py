@@ -110,7 +110,7 @@ def _answer(
     conversation.remember(question_of(covered), "", run.tool_calls)
     telling.tell(conversation, "draft", covered[-1])
     is_whole = add_draft(conversation, run, text, covered[-1].position)
-    why = "draft" if is_whole else conversation.entry.attention or "draft"
+    why = "draft" if is_whole else conversation.state.attention or "draft"
     conversation.flag(why, question_of(covered), move="drafted" if is_whole else "left_to_person")
 
 

@@ -74,9 +74,7 @@ def retry_delivery(caller: Caller, id: str, position: int) -> Message:
         again = {"delivery": "pending", "delivery_error": None}
         conversation.mark(position, **again)
         conversation.post(message)
-        if (unsent := conversation.state.unsent) == [position]:
-            conversation.move("retried")
-        conversation.set(unsent=[each for each in unsent if each != position])
+        conversation.set(unsent={n: why for n, why in conversation.state.unsent.items() if n != position})
         return message.model_copy(update=again)
 
     message = _update(caller, id, retry)
@@ -123,7 +121,7 @@ def _reply(conversation: ConversationTransaction, caller: Caller, post: StaffPos
     conversation.remember("", text)
     conversation.set(draft_request=None, drafting_error=None)
     conversation.move("draft_sent" if draft else "staff_wrote")
-    if not conversation.entry.attention:
+    if conversation.state.state != "waiting":
         telling.note_answer(conversation, message)
     return message
 

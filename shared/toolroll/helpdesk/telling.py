@@ -14,7 +14,7 @@ from toolroll.storage import routes
 
 What = Literal["person", "fallback"]
 
-_BY_DESIGN = ("plan_inactive", "taken_over", "draft", "escalated", "asked_for_a_person")
+_BY_DESIGN = ("taken_over", "draft", "escalated", "asked_for_a_person")
 _BEFORE_THE_CAPS = ("taken_over", "sender_cap", "chat_cap", "daily_cap")
 
 
@@ -29,7 +29,7 @@ def words_for(plan: Plan, what: What, language: Language) -> str:
 
 def tell(conversation: ConversationTransaction, why: str, about: Waiting | None = None) -> None:
     """Once, as a message that stays in the chat. A caller is told on the line instead."""
-    if not (plan := conversation.plan) or plan.traits.medium == "call":
+    if not (plan := conversation.plan) or not plan.active or plan.traits.medium == "call":
         return
     what, told = what_follows(plan, why), conversation.state.told
     if plan.traits.is_inline:
@@ -55,7 +55,7 @@ def note_answer(conversation: ConversationTransaction, message: Message) -> None
 
 
 def _may_write_unasked(conversation: ConversationTransaction, plan: Plan, why: str, about: Waiting) -> bool:
-    if not plan.active or about.draft_only:
+    if about.draft_only:
         return False
     if what_follows(plan, why) == "person" and (plan.traits.is_public or not plan.acknowledge):
         return False  # A form's page has said it.

@@ -12,7 +12,7 @@ from toolroll.domain.access import Caller, Project
 from toolroll.domain.base import cut, new_id, now
 from toolroll.domain.collections import CHATS, Chat, Fields
 from toolroll.domain.conversation import Conversation, Outgoing, ReturnPath, Waiting
-from toolroll.domain.inbox import CLOSED, NEED_A_PERSON, InboxEntry, Move
+from toolroll.domain.inbox import CLOSED, InboxEntry, Move
 from toolroll.domain.messages import Message, Unanswered
 from toolroll.domain.plans import PLANS, Plan
 from toolroll.domain.problems import Problem
@@ -85,9 +85,13 @@ class ConversationTransaction:
         self.state = self.state.model_copy(update=state)
 
     def move(self, move: Move, why: str | None = None) -> None:
+        if move == "staff_wrote" or (
+            self.state.state in CLOSED and move not in ("closed", "reopened", "suggested")
+        ):
+            self.set(unsent={})
         self.set(state=(state := inbox.after(self.state.state, move)), attention=why or self.state.attention)
         if state in ("settled", "closed"):
-            self.set(attention=None, unsent=[])
+            self.set(attention=None)
         if (status := "closed" if state in CLOSED else "open") != self.chat.status:
             self._revise(status=status)
 
@@ -175,8 +179,10 @@ class ConversationTransaction:
         self._handed_over = True
 
     def undelivered(self, position: int, *, is_sure: bool = True) -> None:
-        self.flag("delivery_failed" if is_sure else "delivery_unknown", move="delivery_failed")
-        self.set(unsent=sorted({*self.state.unsent, position}))
+        self.move("delivery_failed")
+        why = "delivery_failed" if is_sure else "delivery_unknown"
+        self.set(unsent=self.state.unsent | {position: why}, last_at=now())
+        self._to_tell = "", None
         if not is_sure:  # The agent must not go on from words that the customer may never have read.
             self.take_over()
             self._handed_over = True
@@ -209,8 +215,9 @@ class ConversationTransaction:
         else:
             record = [records.unchanged(CHATS, chat)]
         # A plan that is switched off sends nothing, so what it left has not been told yet.
-        was_told = state.state in NEED_A_PERSON and state.attention != "plan_inactive"
-        is_due = self.state.state in NEED_A_PERSON and self.state.attention != "plan_inactive"
+        was_told, is_due = (
+            each.needs_a_person not in (None, "plan_inactive") for each in (state, self.state)
+        )
         if self._to_tell and self.plan and is_due and (self._handed_over or not was_told):
             self._post(notices.waiting(self.project, self.plan, self.entry, *self._to_tell))
         shows = self._added or self._marks or not state.listing or self.entry != _entry(chat, state)
@@ -252,7 +259,7 @@ def _entry(chat: Chat, state: Conversation) -> InboxEntry:
         **chat.model_dump(include=shared),
         **state.model_dump(include={"customer", "drafting_error", "rating", "last_text"}),
         chat=chat.id,
-        attention=state.attention if state.state in NEED_A_PERSON else None,
+        attention=state.needs_a_person,
         in_progress=bool(state.waiting or state.outbox or state.draft_request),
         draft=state.draft and state.draft.id,
         drafting=bool(state.draft_request),
