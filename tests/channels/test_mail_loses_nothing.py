@@ -49,7 +49,7 @@ def test_the_model_and_the_staff_see_the_subject_and_what_is_quoted(
 
 def test_only_what_the_chat_already_holds_is_removed(customers, provider, plan):
     answers = sample("inline-answers")
-    customers.mail(plan, customers.letter("Shoes, please.", From="mara9@example.com"))
+    customers.mail(plan, customers.letter("Shoes, please.", From="mara9@example.com", Subject="Shoes"))
     customers.mail(plan, answers.replace(b" Blue, please.", b"").replace(b" Size 42.", b""))
     assert told(provider) == "Subject: RE: Shoes\n\nHi, I have put my answers next to your questions."
     customers.mail(plan, answers)

@@ -148,7 +148,7 @@ def test_a_plain_html_form_gets_a_page_and_the_answer_by_mail(api, customers, fo
     mistake = customers.public(
         "POST", form, files={"email": (None, "<i>"), "message": (None, "Hi")}, headers={"Accept": "text/html"}
     )
-    assert (mistake.status_code, "email" in mistake.text, "<i>" in mistake.text) == (422, True, False)
+    assert (mistake.status_code, "e-mail" in mistake.text, "<i>" in mistake.text) == (422, True, False)
     api.change("plans", form["id"], redirect_to=f"{SITE}/thanks")
     assert (
         customers.public("POST", form, data=fields, headers={"Accept": "text/html"}).headers["location"]

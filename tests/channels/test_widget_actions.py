@@ -40,7 +40,7 @@ def test_asking_for_a_person_hands_over_once(api, customers, plan, act):
     visitor = customers.widget(plan)[0]["visitor"]
     assert act("person", "OPTIONS").headers["access-control-allow-origin"] == SITE
     for _ in range(2):
-        ok(act("person", visitor=visitor, language="es"), 204)
+        assert ok(act("person", visitor=visitor, language="es"))["with_a_person"]
     [entry], seen = api.all("inbox"), shown(customers, plan, visitor)
     assert (entry["attention"], entry["auto_reply"], seen["can_leave_address"]) == (
         "asked_for_a_person",

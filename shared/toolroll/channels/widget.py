@@ -73,13 +73,16 @@ class Shown(Document):
     rating: Rating | None
 
 
-class Replies(Document):
-    items: list[Shown]
-    after: int
-    more: bool
+class Standing(Document):
     with_a_person: bool = Field(description="The next answer will be a person's.")
     address: str | None = Field(description="Where a person's answers are also mailed.")
     can_leave_address: bool
+
+
+class Replies(Standing):
+    items: list[Shown]
+    after: int
+    more: bool
 
 
 def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Document], None]) -> None:
@@ -150,12 +153,13 @@ def no_conversation() -> Problem:
     return Problem(404, "This conversation does not exist.", "Start a new one.", field="visitor")
 
 
-def may_leave_an_address(conversation: ConversationTransaction) -> bool:
-    is_anonymous = not conversation.state.customer.proven and not conversation.chat.contact
-    return (
-        bool(settings().mail_domain)
-        and _is_with_a_person(conversation)
-        and (is_anonymous or conversation.left_an_address)
+def standing_of(conversation: ConversationTransaction) -> Standing:
+    with_a_person = bool(conversation.entry.attention) or not conversation.chat.auto_reply
+    is_anonymous = not conversation.chat.contact or conversation.left_an_address
+    return Standing(
+        with_a_person=with_a_person,
+        address=conversation.state.return_path.to or None,
+        can_leave_address=with_a_person and is_anonymous and bool(settings().mail_domain),
     )
 
 
@@ -171,14 +175,8 @@ def replies(plan: Plan, visitor: str, after: int) -> Replies:
         items=[Shown(**each.model_dump(include=set(Shown.model_fields))) for each in theirs],
         after=after + len(found),
         more=len(found) == _PAGE,
-        with_a_person=_is_with_a_person(conversation),
-        address=conversation.state.return_path.to or None,
-        can_leave_address=may_leave_an_address(conversation),
+        **dict(standing_of(conversation)),
     )
-
-
-def _is_with_a_person(conversation: ConversationTransaction) -> bool:
-    return bool(conversation.entry.attention) or not conversation.chat.auto_reply
 
 
 def _token(plan: Plan, chat: str, until: int | None) -> str:

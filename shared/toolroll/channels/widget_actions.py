@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import islice
 
-from toolroll.channels.widget import Visitor, chat_of, may_leave_an_address, no_conversation
+from toolroll.channels.widget import Standing, Visitor, chat_of, no_conversation, standing_of
 from toolroll.domain import limits
 from toolroll.domain.base import Id
 from toolroll.domain.channels import HEARSAY
@@ -31,7 +31,7 @@ class Rated(Visitor):
     rating: Rating | None
 
 
-def ask_for_a_person(plan: Plan, given: Visitor) -> None:
+def ask_for_a_person(plan: Plan, given: Visitor) -> Standing:
     def hand_over(conversation: ConversationTransaction) -> None:
         if conversation.state.state == "waiting" and not conversation.chat.auto_reply:
             return
@@ -43,10 +43,10 @@ def ask_for_a_person(plan: Plan, given: Visitor) -> None:
         )
         telling.tell(conversation, "asked_for_a_person")
 
-    queue.wake(plan.owner, _update(plan, given, hand_over))
+    return _update(plan, given, hand_over)
 
 
-def leave_address(plan: Plan, given: AddressLeft, source: str) -> None:
+def leave_address(plan: Plan, given: AddressLeft, source: str) -> Standing:
     """Anybody can type any address, so it has the form's caps, and gets nothing but a person's words."""
     chat_of(plan, given)  # Without a chat, nobody may use up the caps.
     email = given.email.lower()
@@ -73,7 +73,7 @@ def leave_address(plan: Plan, given: AddressLeft, source: str) -> None:
         raise Problem(429, "No more addresses can be left today.", "Come back to this page for the answer.")
 
     def leave(conversation: ConversationTransaction) -> None:
-        if not may_leave_an_address(conversation):
+        if not standing_of(conversation).can_leave_address:
             raise Problem(
                 409,
                 "An address can be left only while a person has an anonymous chat.",
@@ -82,10 +82,10 @@ def leave_address(plan: Plan, given: AddressLeft, source: str) -> None:
         conversation.set(return_path=ReturnPath(to=email, hearsay=True), customer=Customer(address=email))
         conversation.file_under(*senders.contact_for(plan, Sender(source, email=email)))
 
-    _update(plan, given, leave)
+    return _update(plan, given, leave)
 
 
-def rate(plan: Plan, given: Rated) -> None:
+def rate(plan: Plan, given: Rated) -> Standing:
     def mark(conversation: ConversationTransaction) -> None:
         latest = islice(conversation.store.latest_messages(), _RATEABLE)
         found = next((each for each in latest if each.id == given.message), None)
@@ -95,17 +95,20 @@ def rate(plan: Plan, given: Rated) -> None:
             conversation.mark(found.position, rating=given.rating)
             conversation.set(rating=given.rating)
 
-    _update(plan, given, mark)
+    return _update(plan, given, mark)
 
 
-def _update(plan: Plan, given: Visitor, change: Callable[[ConversationTransaction], None]) -> str:
-    def in_their_language(conversation: ConversationTransaction) -> None:
+def _update(plan: Plan, given: Visitor, change: Callable[[ConversationTransaction], None]) -> Standing:
+    def in_their_language(conversation: ConversationTransaction) -> ConversationTransaction:
         if given.language not in (None, conversation.state.language):
             conversation.set(language=given.language)
         change(conversation)
+        return conversation
 
     try:
-        update_conversation(plan.owner, chat := chat_of(plan, given), in_their_language)
+        conversation = update_conversation(plan.owner, chat_of(plan, given), in_their_language)
     except ChatGone:
         raise no_conversation() from None
-    return chat
+    if conversation.state.outbox:
+        queue.wake(plan.owner, conversation.chat.id)
+    return standing_of(conversation)

@@ -1,6 +1,7 @@
 """SES's and Connect's part, under /_local: mail in, mail out, and a caller's words."""
 
 import base64
+import quopri
 import re
 import shutil
 import uuid
@@ -51,7 +52,9 @@ class PostOffice:
         if kind == "projects":
             shutil.rmtree(self._folder / sk, ignore_errors=True)
         for path in (self._folder / project).glob("*.eml") if kind == "chats" else ():
-            if sk.encode() in path.read_bytes():  # An answer's References, or a notice's text.
+            if sk.encode() in quopri.decodestring(
+                path.read_bytes()
+            ):  # An answer's References, or a notice's link.
                 path.unlink()
 
     def application(self) -> FastAPI:

@@ -67,7 +67,8 @@ def every(collection: Collection[R], project: str) -> Iterator[Resolved[R]]:
 
 
 def save(collection: Collection[Any], new: Record, beside: Item | None = None) -> Write:
-    item = items.pack(new, exclude={"via", *Prepared.model_fields}) | (beside or {})
+    kept_beside = Prepared.model_fields if isinstance(new, Prepared) else ()
+    item = items.pack(new, exclude={"via", *kept_beside}) | (beside or {})
     return items.revise(key(collection, new.owner, new.id), item, new.revision)
 
 

@@ -39,16 +39,16 @@ def resume_widget_chat(of: PlanOf, given: widget.Visitor) -> widget.Resumed:
     return widget.resume(of, given)
 
 
-@router.post("/v1/channels/widget/{plan}/person", status_code=204)
-def ask_for_a_person(of: PlanOf, given: widget.Visitor) -> None:
-    widget_actions.ask_for_a_person(of, given)
+@router.post("/v1/channels/widget/{plan}/person")
+def ask_for_a_person(of: PlanOf, given: widget.Visitor) -> widget.Standing:
+    return widget_actions.ask_for_a_person(of, given)
 
 
-@router.post("/v1/channels/widget/{plan}/address", status_code=204)
-def leave_address(of: PlanOf, source: SourceOf, given: widget_actions.AddressLeft) -> None:
-    widget_actions.leave_address(of, given, source)
+@router.post("/v1/channels/widget/{plan}/address")
+def leave_address(of: PlanOf, source: SourceOf, given: widget_actions.AddressLeft) -> widget.Standing:
+    return widget_actions.leave_address(of, given, source)
 
 
-@router.post("/v1/channels/widget/{plan}/rating", status_code=204)
-def rate_answer(of: PlanOf, given: widget_actions.Rated) -> None:
-    widget_actions.rate(of, given)
+@router.post("/v1/channels/widget/{plan}/rating")
+def rate_answer(of: PlanOf, given: widget_actions.Rated) -> widget.Standing:
+    return widget_actions.rate(of, given)
