@@ -103,7 +103,7 @@ def test_one_address_can_be_left_three_times_a_day(customers, plan, act):
     for number in range(4):
         ok(act("person", visitor=(visitor := customers.widget(plan)[0]["visitor"])))
         statuses.append(act("address", visitor=visitor, email=f"victim+{number}@example.com").status_code)
-    assert statuses == [204, 204, 204, 429]
+    assert statuses == [200, 200, 200, 429]
 
 
 def test_an_answer_is_rated_and_the_rating_can_be_taken_back(api, customers, plan, act):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from tests.rig.client import ok
-from tests.rig.provider import Step, function_call, refuse, say
+from tests.rig.provider import call, refuse, say
 from toolroll.channels import worker
 from toolroll.helpdesk.mailing import Sent
 
@@ -83,7 +83,7 @@ class Shop:
         runs = not owed.taken_over and what not in ("off", "cap")
         steps = {
             "fail": [refuse(400, "invalid_request_error")],
-            "escalate": [Step([function_call("ask_for_a_person", {})]), say("One moment.")],
+            "escalate": [call("ask_for_a_person"), say("One moment.")],
         }
         self.provider.will(*steps.get(what, [say("Here.")]) * runs)
         self.chats[who] = self.customers.chat(self.plan, contact=who)

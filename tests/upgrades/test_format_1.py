@@ -102,14 +102,16 @@ def test_its_tables_indexes_secrets_consent_and_tokens_still_work(old, provider,
 
 def test_its_chats_join_the_inbox_and_its_mail_threads_go_on(old):
     api = old.owner
-    page, [plan] = api.read("inbox"), [plan for plan in api.all("plans") if plan["channel"] == "email"]
+    page = api.read("inbox")
     assert {entry["id"] for entry in page["items"]} == {
         chat["id"] for chat in api.all("chats") if chat["plan"]
     }
     waiting = [entry for entry in page["items"] if entry["attention"]]
     assert (page["counts"]["open"], page["counts"]["attention"]) == (len(page["items"]), len(waiting))
     mailed = next(e for e in page["items"] if e["channel"] == "email" and e["contact"])
+    plan = api.change("plans", mailed["plan"], active=False)
     for subject in (f"Re: {mailed['name']}", "Something else"):
         old.customers.mail(plan, old.customers.letter(From=mailed["customer"]["address"], Subject=subject))
     new, same = api.all("inbox")[:2]
     assert (same["id"], new["name"], new["contact"]) == (mailed["id"], "Something else", mailed["contact"])
+    assert {plan["mode"]: plan["acknowledge"] for plan in api.all("plans")} == {"auto": True, "draft": False}
