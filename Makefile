@@ -6,12 +6,12 @@ BIN := .venv/bin
 export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: run test lint bench endure lock build rehearse deploy
+.PHONY: run test lint console console-types bench endure lock build rehearse deploy
 
-run: .venv/installed  ## Start the stack, run the example agents, and leave the server up.
+run: console  ## Start the stack, run the example agents, and leave the server up.
 	@$(BIN)/python examples/first_run.py --port $(PORT)
 
-test: lint  ## Lint, types and tests.
+test: lint console  ## Lint, types and tests.
 	$(BIN)/pytest --numprocesses 3 --audit-roles
 
 lint: .venv/installed
@@ -19,6 +19,13 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+	$(BIN)/python console/build.py check
+
+console: .venv/installed  ## Bundle the console and the widget into the package.
+	@$(BIN)/python console/build.py
+
+console-types: .venv/installed  ## Write the console's types from the OpenAPI document.
+	$(BIN)/python console/build.py types
 
 bench: .venv/installed .venv-agno/installed  ## The figures in docs/performance.md.
 	$(BIN)/python -m benchmarks.turn .venv-agno/bin/python
@@ -30,7 +37,7 @@ bench: .venv/installed .venv-agno/installed  ## The figures in docs/performance.
 endure: .venv/installed  ## Kills under load, storage faults at random, and a fuzzer over the whole API.
 	$(BIN)/pytest tests/endurance
 
-build: .venv-sam/installed  ## Check the template, and build the functions and layers.
+build: .venv-sam/installed console  ## Check the template, and build the functions and layers.
 	.venv-sam/bin/sam validate --lint --region us-east-1
 	PATH="$(CURDIR)/.venv-sam/bin:$$PATH" sam build
 

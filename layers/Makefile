@@ -26,6 +26,7 @@ else echo "No python3.13 here: the layer works, but starts more slowly without i
 endef
 
 build-CoreLayer:
+	@test -f "$(ROOT)/shared/toolroll/console/index.html" || { echo "Run 'make console' first." >&2; exit 1; }
 	$(call download,requirements.in,wheels)
 	$(install)
 	cp -R "$(ROOT)/shared/toolroll" "$(TARGET)"

@@ -1,8 +1,12 @@
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import expect
 
+from console import build
 from tests.rig.browser import chromium
 
+AXE = build.HERE / "node_modules/axe-core/axe.min.js"
 REPORT_VIOLATIONS = """
     addEventListener("securitypolicyviolation", (event) => reportError(new Error(event.violatedDirective)))
 """
@@ -18,7 +22,8 @@ class Console:
 
     def sign_in(self, api, at=None):
         self.page.goto(f"{self.url}#key={api.key}")
-        expect(self.page.get_by_role("heading", name="AI Agents")).to_be_visible()
+        self.page.wait_for_url("**#/agents")
+        expect(self.page.locator(".shell h1")).to_be_visible()
         if at:
             self.visit(at)
 
@@ -54,6 +59,24 @@ class Console:
     def sees(self, text):
         expect(self.page.locator("body")).to_contain_text(text)
 
+    def second_tab(self):
+        """In the same browser. A key lasts as long as its tab, so this one is not signed in."""
+        return Console(self.page.context.new_page(), self.url)
+
+    def is_accessible(self):
+        """True, or fails with axe-core's serious and critical findings on what is showing."""
+        self.page.evaluate(AXE.read_text())
+        # Preloading would fetch the style sheet again, and what fades in has no contrast yet.
+        found = self.page.evaluate("axe.run({exclude: ['.loading']}, {preload: false})")["violations"]
+        grave = [
+            (finding["id"], node["html"], node["failureSummary"])
+            for finding in found
+            if finding["impact"] in ("serious", "critical")
+            for node in finding["nodes"]
+        ]
+        assert not grave
+        return True
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -62,11 +85,26 @@ def browser():
 
 
 @pytest.fixture
-def console(browser, stack, api):
+def open_console(browser, stack, api):
+    """Each call is another browser, with storage of its own."""
     errors = []
-    with browser.new_context() as context:
-        context.add_init_script(REPORT_VIOLATIONS)
-        page = context.new_page()
-        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
-        yield Console(page, f"{stack.url}/console")
+    with ExitStack() as contexts:
+
+        def open_console(language="en-US", dark=False, phone=False):
+            context = browser.new_context(
+                locale=language,
+                color_scheme="dark" if dark else "light",
+                viewport={"width": 375, "height": 667} if phone else {"width": 1280, "height": 720},
+            )
+            contexts.enter_context(context)
+            context.add_init_script(REPORT_VIOLATIONS)
+            context.on("weberror", lambda event: errors.append(event.error.stack or event.error.message))
+            return Console(context.new_page(), f"{stack.url}/console")
+
+        yield open_console
     assert not errors
+
+
+@pytest.fixture
+def console(open_console):
+    return open_console()

@@ -3,9 +3,12 @@
 import os
 import shutil
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from console import build
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 OFFLINE = (
@@ -24,6 +27,15 @@ OFFLINE = (
 REQUIRED = os.environ.get("CI") == "true"
 
 
+@cache
+def build_console():
+    """Once in each test process, so that no browser is given a stale bundle."""
+    try:
+        build.bundle()
+    except SystemExit as failure:
+        pytest.fail(str(failure))
+
+
 @contextmanager
 def chromium():
     """Use it from a module-scoped fixture: while it is open, Playwright holds this thread's event loop."""
@@ -31,6 +43,7 @@ def chromium():
     if not path:
         stop = pytest.fail if REQUIRED else pytest.skip
         stop(f"Browser tests need Chromium on PATH, as one of: {', '.join(NAMES)}.")
+    build_console()
     expect.set_options(timeout=30_000)
     with (
         sync_playwright() as playwright,

@@ -52,7 +52,9 @@ class Gateway:
         return await response(scope, receive, send)
 
     def _route(self, request: Request) -> Route:
-        matches = [route for pattern, route in self._routes if pattern.fullmatch(request.scope["path"])]
+        # The gateway ignores a trailing slash when it routes, and passes the path on as it came.
+        path = request.scope["path"].removesuffix("/")
+        matches = [route for pattern, route in self._routes if pattern.fullmatch(path)]
         for route in matches:
             if route.path == matches[0].path and route.method == request.method:
                 return route

@@ -1,0 +1,2677 @@
+// Generated from the OpenAPI document by `make console-types`. Do not edit.
+
+export type paths = Record<string, never>;
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /** Accepted */
+        Accepted: {
+            /** Chat */
+            chat: string;
+        };
+        /** Agent */
+        Agent: {
+            /** Name */
+            name: string;
+            /** Id */
+            id: string;
+            /**
+             * Owner
+             * @description The project that the record belongs to.
+             */
+            owner: string;
+            /** Revision */
+            revision: number;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Via
+             * @description How another project's record came to be here.
+             */
+            via?: ("share" | "install") | null;
+            /** Model */
+            model?: string;
+            /**
+             * Instructions
+             * @default
+             */
+            instructions: string;
+            /**
+             * Guide
+             * @description For people. No model reads it.
+             */
+            guide?: string | null;
+            /**
+             * Description
+             * @description For the router, when it picks an agent.
+             */
+            description?: string | null;
+            /**
+             * Suggestions
+             * @default []
+             */
+            suggestions: string[];
+            /**
+             * Tools
+             * @default []
+             */
+            tools: (components["schemas"]["WebSearch"] | components["schemas"]["FileSearch"] | components["schemas"]["Table"] | components["schemas"]["CodeInterpreter"] | components["schemas"]["ImageGeneration"] | components["schemas"]["Mcp"] | components["schemas"]["Http"] | components["schemas"]["Plugin"] | components["schemas"]["Vps"])[];
+            /**
+             * Status
+             * @default ready
+             * @enum {string}
+             */
+            status: "preparing" | "ready";
+            /**
+             * Steps
+             * @default []
+             */
+            steps: components["schemas"]["Step"][];
+            /**
+             * @default {
+             *       "suggestions": []
+             *     }
+             */
+            generated: components["schemas"]["Generated"];
+            /**
+             * Readings
+             * @default []
+             */
+            readings: components["schemas"]["Reading"][];
+            /**
+             * Has Image
+             * @default false
+             */
+            has_image: boolean;
+        };
+        /** AgentChange */
+        AgentChange: {
+            /** Name */
+            name?: string | null;
+            /** Model */
+            model?: string | null;
+            /** Instructions */
+            instructions?: string | null;
+            /**
+             * Guide
+             * @description For people. No model reads it.
+             */
+            guide?: string | null;
+            /**
+             * Description
+             * @description For the router, when it picks an agent.
+             */
+            description?: string | null;
+            /** Suggestions */
+            suggestions?: string[] | null;
+            /** Tools */
+            tools?: (components["schemas"]["WebSearch"] | components["schemas"]["FileSearch"] | components["schemas"]["Table"] | components["schemas"]["CodeInterpreter"] | components["schemas"]["ImageGeneration"] | components["schemas"]["Mcp"] | components["schemas"]["Http"] | components["schemas"]["Plugin"] | components["schemas"]["Vps"])[] | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** AgentFields */
+        AgentFields: {
+            /** Name */
+            name: string;
+            /** Model */
+            model?: string;
+            /**
+             * Instructions
+             * @default
+             */
+            instructions: string;
+            /**
+             * Guide
+             * @description For people. No model reads it.
+             */
+            guide?: string | null;
+            /**
+             * Description
+             * @description For the router, when it picks an agent.
+             */
+            description?: string | null;
+            /**
+             * Suggestions
+             * @default []
+             */
+            suggestions: string[];
+            /**
+             * Tools
+             * @default []
+             */
+            tools: (components["schemas"]["WebSearch"] | components["schemas"]["FileSearch"] | components["schemas"]["Table"] | components["schemas"]["CodeInterpreter"] | components["schemas"]["ImageGeneration"] | components["schemas"]["Mcp"] | components["schemas"]["Http"] | components["schemas"]["Plugin"] | components["schemas"]["Vps"])[];
+        };
+        /** AgentPreview */
+        AgentPreview: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Armed */
+            armed: boolean;
+            /** Eligible */
+            eligible: boolean;
+            /** Bound */
+            bound: ((components["schemas"]["WebSearch"] | components["schemas"]["FileSearch"] | components["schemas"]["Table"] | components["schemas"]["CodeInterpreter"] | components["schemas"]["ImageGeneration"] | components["schemas"]["Mcp"] | components["schemas"]["Http"] | components["schemas"]["Plugin"] | components["schemas"]["Vps"]) | components["schemas"]["PlanTool"])[];
+            /** Withheld */
+            withheld: components["schemas"]["Withheld"][];
+        };
+        /** ApiKey */
+        ApiKey: {
+            /** User */
+            user: string;
+            /**
+             * Role
+             * @default member
+             * @enum {string}
+             */
+            role: "owner" | "member";
+            /** Agents */
+            agents?: string[] | null;
+            /** Id */
+            id: string;
+            /** Project */
+            project: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** App */
+        App: {
+            /** Name */
+            name: string;
+            /** Id */
+            id: string;
+            /**
+             * Owner
+             * @description The project that the record belongs to.
+             */
+            owner: string;
+            /** Revision */
+            revision: number;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Via
+             * @description How another project's record came to be here.
+             */
+            via?: ("share" | "install") | null;
+            /** Code */
+            code: string;
+            /**
+             * Permissions
+             * @default []
+             */
+            permissions: string[];
+        };
+        /** AppChange */
+        AppChange: {
+            /** Name */
+            name?: string | null;
+            /** Code */
+            code?: string | null;
+            /** Permissions */
+            permissions?: string[] | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** AppFields */
+        AppFields: {
+            /** Name */
+            name: string;
+            /** Code */
+            code: string;
+            /**
+             * Permissions
+             * @default []
+             */
+            permissions: string[];
+        };
+        /** Chat */
+        Chat: {
+            /**
+             * Name
+             * @default New chat
+             */
+            name: string;
+            /** Id */
+            id: string;
+            /**
+             * Owner
+             * @description The project that the record belongs to.
+             */
+            owner: string;
+            /** Revision */
+            revision: number;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Via
+             * @description How another project's record came to be here.
+             */
+            via?: ("share" | "install") | null;
+            /** Model */
+            model?: string | null;
+            /** Profile */
+            profile?: string | null;
+            /**
+             * Agent
+             * @description Makes the chat this agent's own thread.
+             */
+            agent?: string | null;
+            /**
+             * Assistant
+             * @description Makes the chat the project assistant's.
+             * @default false
+             */
+            assistant: boolean;
+            /**
+             * Auto Reply
+             * @description In a customer's chat: false while a person has it.
+             * @default true
+             */
+            auto_reply: boolean;
+            /** Plan */
+            plan?: string | null;
+            /** Channel */
+            channel?: ("chat" | "widget" | "email" | "form" | "phone") | null;
+            /** Contact */
+            contact?: string | null;
+            /**
+             * Posted By
+             * @description Users whose confined keys have passed messages into it.
+             * @default []
+             */
+            posted_by: string[];
+        };
+        /** ChatChange */
+        ChatChange: {
+            /** Name */
+            name?: string | null;
+            /** Model */
+            model?: string | null;
+            /** Profile */
+            profile?: string | null;
+            /**
+             * Agent
+             * @description Makes the chat this agent's own thread.
+             */
+            agent?: string | null;
+            /**
+             * Assistant
+             * @description Makes the chat the project assistant's.
+             */
+            assistant?: boolean | null;
+            /**
+             * Auto Reply
+             * @description In a customer's chat: false while a person has it.
+             */
+            auto_reply?: boolean | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** ChatCompletionMessage */
+        ChatCompletionMessage: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "system" | "developer" | "user" | "assistant";
+            /** Content */
+            content?: string | components["schemas"]["TextPart"][] | null;
+        };
+        /**
+         * ChatCompletionRequest
+         * @description Sampling options are ignored: they are the agent's business.
+         */
+        ChatCompletionRequest: {
+            /**
+             * Model
+             * @description An agent's id or name.
+             */
+            model: string;
+            /** Messages */
+            messages: components["schemas"]["ChatCompletionMessage"][];
+            /**
+             * Stream
+             * @default false
+             */
+            stream: boolean | null;
+            /** Stream Options */
+            stream_options?: {
+                [key: string]: unknown;
+            } | null;
+            /** N */
+            n?: 1 | null;
+            /** Tools */
+            tools?: unknown[] | null;
+            /** Response Format */
+            response_format?: {
+                [key: string]: unknown;
+            } | null;
+        };
+        /** ChatFields */
+        ChatFields: {
+            /**
+             * Name
+             * @default New chat
+             */
+            name: string;
+            /** Model */
+            model?: string | null;
+            /** Profile */
+            profile?: string | null;
+            /**
+             * Agent
+             * @description Makes the chat this agent's own thread.
+             */
+            agent?: string | null;
+            /**
+             * Assistant
+             * @description Makes the chat the project assistant's.
+             * @default false
+             */
+            assistant: boolean;
+            /**
+             * Auto Reply
+             * @description In a customer's chat: false while a person has it.
+             * @default true
+             */
+            auto_reply: boolean;
+        };
+        /** ChatMessage */
+        ChatMessage: {
+            /**
+             * Contact
+             * @description Your own id for the person.
+             */
+            contact: string;
+            /**
+             * Message Id
+             * @description Your own id for the message. A repeat is stored once.
+             */
+            message_id: string;
+            /** Text */
+            text: string;
+            /** Name */
+            name?: string | null;
+            /**
+             * Email
+             * @description Only one that you have verified: `bind` will trust it.
+             */
+            email?: string | null;
+        };
+        /** Citation */
+        Citation: {
+            /** Title */
+            title: string;
+            /** Url */
+            url?: string | null;
+            /** File */
+            file?: string | null;
+            /** Page */
+            page?: number | null;
+        };
+        /** ClickedSuggestion */
+        ClickedSuggestion: {
+            /** Agent */
+            agent: string;
+            /** Index */
+            index: number;
+        };
+        /**
+         * CodeInterpreter
+         * @description The provider's hosted sandbox.
+         */
+        CodeInterpreter: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "code_interpreter";
+            /** Files */
+            files?: string[] | null;
+        };
+        /** ConsentInput */
+        ConsentInput: {
+            /** Digest */
+            digest: string;
+            /**
+             * Follow Instructions
+             * @description Do not ask again for new instructions or suggestions.
+             * @default false
+             */
+            follow_instructions: boolean;
+        };
+        /** ConsentRequest */
+        ConsentRequest: {
+            /**
+             * Digest
+             * @description Send this back to consent to exactly what is shown here.
+             */
+            digest: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "not_needed" | "not_given" | "outdated" | "current";
+            /** Consented */
+            consented: boolean;
+            /** Follow Instructions */
+            follow_instructions: boolean;
+            /**
+             * Account
+             * @description What the agent's write tools can do, a line each.
+             */
+            account: string;
+            /** Tools */
+            tools: components["schemas"]["ToolAccount"][];
+            /** Instructions */
+            instructions: string;
+            /** Suggestions */
+            suggestions: string[];
+        };
+        /** Contact */
+        Contact: {
+            /** Name */
+            name: string;
+            /** Id */
+            id: string;
+            /**
+             * Owner
+             * @description The project that the record belongs to.
+             */
+            owner: string;
+            /** Revision */
+            revision: number;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Via
+             * @description How another project's record came to be here.
+             */
+            via?: ("share" | "install") | null;
+            /** Email */
+            email?: string | null;
+            /** Phone */
+            phone?: string | null;
+            /**
+             * Notes
+             * @default
+             */
+            notes: string;
+        };
+        /** ContactChange */
+        ContactChange: {
+            /** Name */
+            name?: string | null;
+            /** Email */
+            email?: string | null;
+            /** Phone */
+            phone?: string | null;
+            /** Notes */
+            notes?: string | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** ContactFields */
+        ContactFields: {
+            /** Name */
+            name: string;
+            /** Email */
+            email?: string | null;
+            /** Phone */
+            phone?: string | null;
+            /**
+             * Notes
+             * @default
+             */
+            notes: string;
+        };
+        /**
+         * Content
+         * @description One version of a file's bytes. It never changes.
+         */
+        Content: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+        };
+        /** Entry */
+        Entry: {
+            /** Revision */
+            revision: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** User */
+            user: string;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "api" | "studio" | "restore" | "assistant" | "plugin" | "channel";
+            /**
+             * Changes
+             * @description Empty for the entry that created the record.
+             */
+            changes: {
+                [key: string]: unknown;
+            }[];
+        };
+        /** ExposedFile */
+        ExposedFile: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+        };
+        /** File */
+        File: {
+            /** Id */
+            id: string;
+            /** Owner */
+            owner: string;
+            /**
+             * Revision
+             * @default 1
+             */
+            revision: number;
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "uploading" | "ready";
+            /**
+             * Content
+             * @description Changes whenever the bytes do.
+             */
+            content?: string | null;
+            /** @description An upload that has not arrived yet. */
+            awaited?: components["schemas"]["Content"] | null;
+            /**
+             * Earlier
+             * @description Replaced contents, kept until a newer one has been read.
+             * @default []
+             */
+            earlier: components["schemas"]["Content"][];
+            /**
+             * Progress
+             * @description By each way in which agents read the file.
+             * @default {}
+             */
+            progress: {
+                [key: string]: components["schemas"]["Progress"];
+            };
+            /**
+             * Note
+             * @description Says so if an upload was discarded.
+             */
+            note?: string | null;
+            /**
+             * Run
+             * @description The run whose tool made the file.
+             */
+            run?: string | null;
+            /** Chat */
+            chat?: string | null;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
+        /** FileInput */
+        FileInput: {
+            /** Name */
+            name: string;
+            /**
+             * Size
+             * @description The exact number of bytes.
+             */
+            size: number;
+        };
+        /** FileReplacement */
+        FileReplacement: {
+            /**
+             * Size
+             * @description The exact number of bytes.
+             */
+            size: number;
+            /**
+             * Name
+             * @description For when the new content is in another format.
+             */
+            name?: string | null;
+        };
+        /**
+         * FileSearch
+         * @description Full-text search over some documents.
+         */
+        FileSearch: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "file_search";
+            /** Files */
+            files: string[];
+        };
+        /** FileToDownload */
+        FileToDownload: {
+            /** Id */
+            id: string;
+            /** Owner */
+            owner: string;
+            /**
+             * Revision
+             * @default 1
+             */
+            revision: number;
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "uploading" | "ready";
+            /**
+             * Content
+             * @description Changes whenever the bytes do.
+             */
+            content?: string | null;
+            /** @description An upload that has not arrived yet. */
+            awaited?: components["schemas"]["Content"] | null;
+            /**
+             * Earlier
+             * @description Replaced contents, kept until a newer one has been read.
+             * @default []
+             */
+            earlier: components["schemas"]["Content"][];
+            /**
+             * Progress
+             * @description By each way in which agents read the file.
+             * @default {}
+             */
+            progress: {
+                [key: string]: components["schemas"]["Progress"];
+            };
+            /**
+             * Note
+             * @description Says so if an upload was discarded.
+             */
+            note?: string | null;
+            /**
+             * Run
+             * @description The run whose tool made the file.
+             */
+            run?: string | null;
+            /** Chat */
+            chat?: string | null;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Download Url
+             * @description Null until the bytes have arrived.
+             */
+            download_url: string | null;
+        };
+        /** FileToUpload */
+        FileToUpload: {
+            /** Id */
+            id: string;
+            /** Owner */
+            owner: string;
+            /**
+             * Revision
+             * @default 1
+             */
+            revision: number;
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "uploading" | "ready";
+            /**
+             * Content
+             * @description Changes whenever the bytes do.
+             */
+            content?: string | null;
+            /** @description An upload that has not arrived yet. */
+            awaited?: components["schemas"]["Content"] | null;
+            /**
+             * Earlier
+             * @description Replaced contents, kept until a newer one has been read.
+             * @default []
+             */
+            earlier: components["schemas"]["Content"][];
+            /**
+             * Progress
+             * @description By each way in which agents read the file.
+             * @default {}
+             */
+            progress: {
+                [key: string]: components["schemas"]["Progress"];
+            };
+            /**
+             * Note
+             * @description Says so if an upload was discarded.
+             */
+            note?: string | null;
+            /**
+             * Run
+             * @description The run whose tool made the file.
+             */
+            run?: string | null;
+            /** Chat */
+            chat?: string | null;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Upload Url
+             * @description PUT the bytes here, once. Null if they have arrived.
+             */
+            upload_url: string | null;
+        };
+        /**
+         * Generated
+         * @description Used where the agent's own fields are empty.
+         */
+        Generated: {
+            /** Description */
+            description?: string | null;
+            /**
+             * Suggestions
+             * @default []
+             */
+            suggestions: string[];
+        };
+        /** Group */
+        Group: {
+            /**
+             * Input Tokens
+             * @default 0
+             */
+            input_tokens: number;
+            /**
+             * Output Tokens
+             * @default 0
+             */
+            output_tokens: number;
+            /**
+             * Cost Usd
+             * @description Exact, at the catalog's rates.
+             * @default 0
+             */
+            cost_usd: number | string;
+            /**
+             * Provider Cost Usd
+             * @description An estimate of the provider's bill.
+             * @default 0
+             */
+            provider_cost_usd: number | string;
+            /**
+             * Calls
+             * @default 0
+             */
+            calls: number;
+            /**
+             * Key
+             * @description The day, agent, model or channel.
+             */
+            key: string | null;
+        };
+        /**
+         * Http
+         * @description One request to one URL.
+         */
+        Http: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "http";
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+            /** Url */
+            url: string;
+            /** Parameters */
+            parameters?: {
+                [key: string]: unknown;
+            } | null;
+            /** Headers */
+            headers?: {
+                [key: string]: string;
+            } | null;
+            /** Secret */
+            secret?: string | null;
+            /** Auth */
+            auth?: string | null;
+            /** Bind */
+            bind?: {
+                [key: string]: "contact.id" | "contact.name" | "contact.email" | "contact.phone";
+            } | null;
+        };
+        /** Image */
+        Image: {
+            /** Url */
+            url: string;
+        };
+        /**
+         * ImageGeneration
+         * @description Images, saved as files.
+         */
+        ImageGeneration: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "image_generation";
+            /** Model */
+            model?: string;
+        };
+        /** InboxEntry */
+        InboxEntry: {
+            /** Chat */
+            chat: string;
+            /** Name */
+            name: string;
+            /** Plan */
+            plan: string;
+            /**
+             * Channel
+             * @enum {string}
+             */
+            channel: "chat" | "widget" | "email" | "form" | "phone";
+            /**
+             * Attention
+             * @description Why a person is needed. It clears when one writes.
+             */
+            attention: string | null;
+            /** In Progress */
+            in_progress: boolean;
+            /**
+             * Posted By
+             * @default []
+             */
+            posted_by: string[];
+            /** Last Text */
+            last_text: string;
+            /** Last At */
+            last_at: string | null;
+        };
+        /** KeyInput */
+        KeyInput: {
+            /** User */
+            user: string;
+            /**
+             * Role
+             * @default member
+             * @enum {string}
+             */
+            role: "owner" | "member";
+            /** Agents */
+            agents?: string[] | null;
+        };
+        /** LedgerRow */
+        LedgerRow: {
+            /**
+             * Input Tokens
+             * @default 0
+             */
+            input_tokens: number;
+            /**
+             * Output Tokens
+             * @default 0
+             */
+            output_tokens: number;
+            /**
+             * Cost Usd
+             * @description Exact, at the catalog's rates.
+             * @default 0
+             */
+            cost_usd: number | string;
+            /**
+             * Provider Cost Usd
+             * @description An estimate of the provider's bill.
+             * @default 0
+             */
+            provider_cost_usd: number | string;
+            /** Id */
+            id: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Model */
+            model: string;
+            /** Provider Id */
+            provider_id: string;
+            /**
+             * Purpose
+             * @enum {string}
+             */
+            purpose: "answer" | "routing" | "image" | "transcription" | "configuring" | "creating_image";
+            /** User */
+            user: string;
+            /** Run */
+            run?: string | null;
+            /** Agent */
+            agent?: string | null;
+            /**
+             * Channel
+             * @default api
+             */
+            channel: string;
+            /**
+             * Cached Tokens
+             * @description Of `input_tokens`, those read from the provider's cache.
+             * @default 0
+             */
+            cached_tokens: number;
+            /**
+             * Cache Write Tokens
+             * @description Of `input_tokens`, those written to it.
+             * @default 0
+             */
+            cache_write_tokens: number;
+            /**
+             * Audio Input Tokens
+             * @default 0
+             */
+            audio_input_tokens: number;
+            /**
+             * Audio Output Tokens
+             * @default 0
+             */
+            audio_output_tokens: number;
+            /**
+             * Hosted Tool Calls
+             * @default {}
+             */
+            hosted_tool_calls: {
+                [key: string]: number;
+            };
+            /**
+             * Estimated
+             * @description The provider gave no count, or the call died.
+             * @default false
+             */
+            estimated: boolean;
+        };
+        /** Listing */
+        Listing: {
+            /**
+             * Id
+             * @description The agent's id.
+             */
+            id: string;
+            /** Owner */
+            owner: string;
+            /**
+             * Publisher
+             * @description The name of the project that published it.
+             */
+            publisher: string;
+            /**
+             * Published At
+             * Format: date-time
+             */
+            published_at: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string | null;
+            /** Guide */
+            guide: string | null;
+            /** Model */
+            model: string;
+            /** Tools */
+            tools: (components["schemas"]["WebSearch"] | components["schemas"]["FileSearch"] | components["schemas"]["Table"] | components["schemas"]["CodeInterpreter"] | components["schemas"]["ImageGeneration"] | components["schemas"]["Mcp"] | components["schemas"]["Http"] | components["schemas"]["Plugin"] | components["schemas"]["Vps"])[];
+        };
+        /**
+         * Mcp
+         * @description A remote MCP server, called by the provider. Its secret passes through the provider.
+         */
+        Mcp: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "mcp";
+            /** Name */
+            name: string;
+            /** Url */
+            url: string;
+            /** Allowed Tools */
+            allowed_tools?: string[] | null;
+            /** Secret */
+            secret?: string | null;
+        };
+        /** Me */
+        Me: {
+            /** User */
+            user: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "owner" | "member";
+            /** Agents */
+            agents: string[] | null;
+            project: components["schemas"]["Project"];
+        };
+        /** Message */
+        Message: {
+            /** Id */
+            id: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant" | "staff";
+            /** Text */
+            text: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Run */
+            run?: string | null;
+            /**
+             * Files
+             * @default []
+             */
+            files: string[];
+            /**
+             * Citations
+             * @default []
+             */
+            citations: components["schemas"]["Citation"][];
+            /**
+             * Proposals
+             * @default []
+             */
+            proposals: components["schemas"]["Proposal"][];
+            /** Subject */
+            subject?: string | null;
+            /** Quoted */
+            quoted?: string | null;
+            /** Not Answered Reason */
+            not_answered_reason?: ("plan_inactive" | "taken_over" | "draft" | "machine" | "spam" | "virus" | "cannot_send" | "sender_cap" | "chat_cap" | "daily_cap" | "daily_budget" | "monthly_budget" | "agent_unavailable" | "run_failed" | "outcome_unknown" | "timed_out") | null;
+            /** Delivery */
+            delivery?: ("draft" | "approved" | "discarded" | "pending" | "sent" | "failed" | "unknown") | null;
+            /**
+             * Draft
+             * @default false
+             */
+            draft: boolean;
+            /** User */
+            user?: string | null;
+        };
+        /** ModelListing */
+        ModelListing: {
+            /** Code */
+            code: string;
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "text" | "image" | "transcription" | "speech";
+            /** Default */
+            default: boolean;
+            /** Provider Id */
+            provider_id: string;
+            /** Input Usd Per Million */
+            input_usd_per_million: number | string;
+            /** Output Usd Per Million */
+            output_usd_per_million: number | string;
+            /** Shutdown */
+            shutdown: string | null;
+            /** Successor */
+            successor: string | null;
+            /** Aliases */
+            aliases: string[];
+        };
+        /** NewKey */
+        NewKey: {
+            /** User */
+            user: string;
+            /**
+             * Role
+             * @default member
+             * @enum {string}
+             */
+            role: "owner" | "member";
+            /** Agents */
+            agents?: string[] | null;
+            /** Id */
+            id: string;
+            /** Project */
+            project: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Api Key
+             * @description Shown once: null when a request is replayed.
+             */
+            api_key: string | null;
+        };
+        /** NewListing */
+        NewListing: {
+            /**
+             * Id
+             * @description The agent's id.
+             */
+            id: string;
+            /** Owner */
+            owner: string;
+            /**
+             * Publisher
+             * @description The name of the project that published it.
+             */
+            publisher: string;
+            /**
+             * Published At
+             * Format: date-time
+             */
+            published_at: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string | null;
+            /** Guide */
+            guide: string | null;
+            /** Model */
+            model: string;
+            /** Tools */
+            tools: (components["schemas"]["WebSearch"] | components["schemas"]["FileSearch"] | components["schemas"]["Table"] | components["schemas"]["CodeInterpreter"] | components["schemas"]["ImageGeneration"] | components["schemas"]["Mcp"] | components["schemas"]["Http"] | components["schemas"]["Plugin"] | components["schemas"]["Vps"])[];
+            /**
+             * Files
+             * @description Your files, which the agent's tools will read for them.
+             */
+            files: components["schemas"]["ExposedFile"][];
+        };
+        /** NewPlan */
+        NewPlan: {
+            /**
+             * Name
+             * @default Auto-reply
+             */
+            name: string;
+            /** Id */
+            id: string;
+            /**
+             * Owner
+             * @description The project that the record belongs to.
+             */
+            owner: string;
+            /** Revision */
+            revision: number;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Via
+             * @description How another project's record came to be here.
+             */
+            via?: ("share" | "install") | null;
+            /**
+             * Channel
+             * @enum {string}
+             */
+            channel: "chat" | "widget" | "email" | "form" | "phone";
+            /** Agent */
+            agent: string;
+            /**
+             * Active
+             * @default false
+             */
+            active: boolean;
+            /**
+             * Armed
+             * @description Whether the agent's write tools bind, with nobody watching.
+             * @default false
+             */
+            armed: boolean;
+            /**
+             * Mode
+             * @default auto
+             * @enum {string}
+             */
+            mode: "auto" | "draft";
+            /**
+             * Daily Budget Usd
+             * @default 5
+             */
+            daily_budget_usd: number | string;
+            /**
+             * Fallback Text
+             * @default Sorry, we cannot answer automatically right now. Please try again later.
+             */
+            fallback_text: string;
+            /** Escalate To */
+            escalate_to?: string | null;
+            /** Max Per Sender */
+            max_per_sender?: number | null;
+            /**
+             * Max Per Chat
+             * @default 50
+             */
+            max_per_chat: number;
+            /** Max Per Day */
+            max_per_day?: number | null;
+            /**
+             * Wait Seconds
+             * @description The quiet that ends a burst of messages.
+             * @default 1
+             */
+            wait_seconds: number;
+            /**
+             * Secret Version
+             * @description Raise it to replace the plan's secret.
+             * @default 1
+             */
+            secret_version: number;
+            /** Webhook */
+            webhook?: string | null;
+            /**
+             * Origins
+             * @default []
+             */
+            origins: string[];
+            /** Redirect To */
+            redirect_to?: string | null;
+            /** From */
+            from?: string | null;
+            /** Forwarded From */
+            forwarded_from?: string | null;
+            /**
+             * Relays
+             * @description Mailers that pass on customers' words, naming each in Reply-To.
+             * @default []
+             */
+            relays: string[];
+            /**
+             * Honeypot
+             * @description The form's hidden field, if that is not `website`.
+             */
+            honeypot?: string | null;
+            /** Number */
+            number?: string | null;
+            /** Transfer Queue */
+            transfer_queue?: string | null;
+            /**
+             * Address
+             * @description Where this plan receives mail.
+             */
+            address?: string | null;
+            /**
+             * Webhook Secret
+             * @description Verifies a chat plan's webhooks.
+             */
+            webhook_secret?: string | null;
+            /**
+             * Identity Secret
+             * @description Signs a widget visitor's identity.
+             */
+            identity_secret?: string | null;
+        };
+        /** NewProject */
+        NewProject: {
+            /** Name */
+            name: string;
+            /**
+             * Monthly Budget Usd
+             * @default 100
+             */
+            monthly_budget_usd: number | string;
+            /**
+             * Mail Addresses
+             * @description It may send as these.
+             * @default []
+             */
+            mail_addresses: string[];
+            /**
+             * Phone Numbers
+             * @default []
+             */
+            phone_numbers: string[];
+            /** Id */
+            id: string;
+            /**
+             * Revision
+             * @default 1
+             */
+            revision: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Api Key
+             * @description An owner's key. Shown once: null when a request is replayed.
+             */
+            api_key: string | null;
+        };
+        /** NewShare */
+        NewShare: {
+            /** Project */
+            project: string;
+            /**
+             * Via
+             * @enum {string}
+             */
+            via: "share" | "install";
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Files
+             * @description Your files, which the agent's tools will read for them.
+             */
+            files: components["schemas"]["ExposedFile"][];
+        };
+        /** Page[Agent] */
+        Page_Agent_: {
+            /** Items */
+            items: components["schemas"]["Agent"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[ApiKey] */
+        Page_ApiKey_: {
+            /** Items */
+            items: components["schemas"]["ApiKey"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[App] */
+        Page_App_: {
+            /** Items */
+            items: components["schemas"]["App"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Chat] */
+        Page_Chat_: {
+            /** Items */
+            items: components["schemas"]["Chat"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Contact] */
+        Page_Contact_: {
+            /** Items */
+            items: components["schemas"]["Contact"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Entry] */
+        Page_Entry_: {
+            /** Items */
+            items: components["schemas"]["Entry"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[File] */
+        Page_File_: {
+            /** Items */
+            items: components["schemas"]["File"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[InboxEntry] */
+        Page_InboxEntry_: {
+            /** Items */
+            items: components["schemas"]["InboxEntry"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Listing] */
+        Page_Listing_: {
+            /** Items */
+            items: components["schemas"]["Listing"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Message] */
+        Page_Message_: {
+            /** Items */
+            items: components["schemas"]["Message"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[ModelListing] */
+        Page_ModelListing_: {
+            /** Items */
+            items: components["schemas"]["ModelListing"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Plan] */
+        Page_Plan_: {
+            /** Items */
+            items: components["schemas"]["Plan"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Profile] */
+        Page_Profile_: {
+            /** Items */
+            items: components["schemas"]["Profile"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Project] */
+        Page_Project_: {
+            /** Items */
+            items: components["schemas"]["Project"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Run] */
+        Page_Run_: {
+            /** Items */
+            items: components["schemas"]["Run"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Secret] */
+        Page_Secret_: {
+            /** Items */
+            items: components["schemas"]["Secret"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Served] */
+        Page_Served_: {
+            /** Items */
+            items: components["schemas"]["Served"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Page[Share] */
+        Page_Share_: {
+            /** Items */
+            items: components["schemas"]["Share"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
+        /** Plan */
+        Plan: {
+            /**
+             * Name
+             * @default Auto-reply
+             */
+            name: string;
+            /** Id */
+            id: string;
+            /**
+             * Owner
+             * @description The project that the record belongs to.
+             */
+            owner: string;
+            /** Revision */
+            revision: number;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Via
+             * @description How another project's record came to be here.
+             */
+            via?: ("share" | "install") | null;
+            /**
+             * Channel
+             * @enum {string}
+             */
+            channel: "chat" | "widget" | "email" | "form" | "phone";
+            /** Agent */
+            agent: string;
+            /**
+             * Active
+             * @default false
+             */
+            active: boolean;
+            /**
+             * Armed
+             * @description Whether the agent's write tools bind, with nobody watching.
+             * @default false
+             */
+            armed: boolean;
+            /**
+             * Mode
+             * @default auto
+             * @enum {string}
+             */
+            mode: "auto" | "draft";
+            /**
+             * Daily Budget Usd
+             * @default 5
+             */
+            daily_budget_usd: number | string;
+            /**
+             * Fallback Text
+             * @default Sorry, we cannot answer automatically right now. Please try again later.
+             */
+            fallback_text: string;
+            /** Escalate To */
+            escalate_to?: string | null;
+            /** Max Per Sender */
+            max_per_sender?: number | null;
+            /**
+             * Max Per Chat
+             * @default 50
+             */
+            max_per_chat: number;
+            /** Max Per Day */
+            max_per_day?: number | null;
+            /**
+             * Wait Seconds
+             * @description The quiet that ends a burst of messages.
+             * @default 1
+             */
+            wait_seconds: number;
+            /**
+             * Secret Version
+             * @description Raise it to replace the plan's secret.
+             * @default 1
+             */
+            secret_version: number;
+            /** Webhook */
+            webhook?: string | null;
+            /**
+             * Origins
+             * @default []
+             */
+            origins: string[];
+            /** Redirect To */
+            redirect_to?: string | null;
+            /** From */
+            from?: string | null;
+            /** Forwarded From */
+            forwarded_from?: string | null;
+            /**
+             * Relays
+             * @description Mailers that pass on customers' words, naming each in Reply-To.
+             * @default []
+             */
+            relays: string[];
+            /**
+             * Honeypot
+             * @description The form's hidden field, if that is not `website`.
+             */
+            honeypot?: string | null;
+            /** Number */
+            number?: string | null;
+            /** Transfer Queue */
+            transfer_queue?: string | null;
+            /**
+             * Address
+             * @description Where this plan receives mail.
+             */
+            address?: string | null;
+        };
+        /** PlanChange */
+        PlanChange: {
+            /** Name */
+            name?: string | null;
+            /** Channel */
+            channel?: ("chat" | "widget" | "email" | "form" | "phone") | null;
+            /** Agent */
+            agent?: string | null;
+            /** Active */
+            active?: boolean | null;
+            /**
+             * Armed
+             * @description Whether the agent's write tools bind, with nobody watching.
+             */
+            armed?: boolean | null;
+            /** Mode */
+            mode?: ("auto" | "draft") | null;
+            /** Daily Budget Usd */
+            daily_budget_usd?: number | string | null;
+            /** Fallback Text */
+            fallback_text?: string | null;
+            /** Escalate To */
+            escalate_to?: string | null;
+            /** Max Per Sender */
+            max_per_sender?: number | null;
+            /** Max Per Chat */
+            max_per_chat?: number | null;
+            /** Max Per Day */
+            max_per_day?: number | null;
+            /**
+             * Wait Seconds
+             * @description The quiet that ends a burst of messages.
+             */
+            wait_seconds?: number | null;
+            /**
+             * Secret Version
+             * @description Raise it to replace the plan's secret.
+             */
+            secret_version?: number | null;
+            /** Webhook */
+            webhook?: string | null;
+            /** Origins */
+            origins?: string[] | null;
+            /** Redirect To */
+            redirect_to?: string | null;
+            /** From */
+            from?: string | null;
+            /** Forwarded From */
+            forwarded_from?: string | null;
+            /**
+             * Relays
+             * @description Mailers that pass on customers' words, naming each in Reply-To.
+             */
+            relays?: string[] | null;
+            /**
+             * Honeypot
+             * @description The form's hidden field, if that is not `website`.
+             */
+            honeypot?: string | null;
+            /** Number */
+            number?: string | null;
+            /** Transfer Queue */
+            transfer_queue?: string | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** PlanFields */
+        PlanFields: {
+            /**
+             * Name
+             * @default Auto-reply
+             */
+            name: string;
+            /**
+             * Channel
+             * @enum {string}
+             */
+            channel: "chat" | "widget" | "email" | "form" | "phone";
+            /** Agent */
+            agent: string;
+            /**
+             * Active
+             * @default false
+             */
+            active: boolean;
+            /**
+             * Armed
+             * @description Whether the agent's write tools bind, with nobody watching.
+             * @default false
+             */
+            armed: boolean;
+            /**
+             * Mode
+             * @default auto
+             * @enum {string}
+             */
+            mode: "auto" | "draft";
+            /**
+             * Daily Budget Usd
+             * @default 5
+             */
+            daily_budget_usd: number | string;
+            /**
+             * Fallback Text
+             * @default Sorry, we cannot answer automatically right now. Please try again later.
+             */
+            fallback_text: string;
+            /** Escalate To */
+            escalate_to?: string | null;
+            /** Max Per Sender */
+            max_per_sender?: number | null;
+            /**
+             * Max Per Chat
+             * @default 50
+             */
+            max_per_chat: number;
+            /** Max Per Day */
+            max_per_day?: number | null;
+            /**
+             * Wait Seconds
+             * @description The quiet that ends a burst of messages.
+             * @default 1
+             */
+            wait_seconds: number;
+            /**
+             * Secret Version
+             * @description Raise it to replace the plan's secret.
+             * @default 1
+             */
+            secret_version: number;
+            /** Webhook */
+            webhook?: string | null;
+            /**
+             * Origins
+             * @default []
+             */
+            origins: string[];
+            /** Redirect To */
+            redirect_to?: string | null;
+            /** From */
+            from?: string | null;
+            /** Forwarded From */
+            forwarded_from?: string | null;
+            /**
+             * Relays
+             * @description Mailers that pass on customers' words, naming each in Reply-To.
+             * @default []
+             */
+            relays: string[];
+            /**
+             * Honeypot
+             * @description The form's hidden field, if that is not `website`.
+             */
+            honeypot?: string | null;
+            /** Number */
+            number?: string | null;
+            /** Transfer Queue */
+            transfer_queue?: string | null;
+        };
+        /** PlanSecret */
+        PlanSecret: {
+            /**
+             * Webhook Secret
+             * @description Verifies a chat plan's webhooks.
+             */
+            webhook_secret?: string | null;
+            /**
+             * Identity Secret
+             * @description Signs a widget visitor's identity.
+             */
+            identity_secret?: string | null;
+        };
+        /**
+         * PlanTool
+         * @description A tool that a plan adds.
+         */
+        PlanTool: {
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "escalate" | "hang_up";
+        };
+        /**
+         * Plugin
+         * @description Each public function of an app.
+         */
+        Plugin: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "plugin";
+            /** App */
+            app: string;
+        };
+        /** Preview */
+        Preview: {
+            /** Armed */
+            armed: boolean;
+            /** Model */
+            model: string;
+            /**
+             * Fallback
+             * @description Takes the turn if the first call to `model` fails.
+             */
+            fallback: string | null;
+            /**
+             * Routing
+             * @enum {string}
+             */
+            routing: "none" | "direct" | "triage";
+            /** Agents */
+            agents: components["schemas"]["AgentPreview"][];
+            /**
+             * Assistant
+             * @description The project assistant's tools, if the turn is the assistant's.
+             */
+            assistant: string[];
+        };
+        /** PreviewInput */
+        PreviewInput: {
+            /** Input */
+            input?: string | null;
+            /**
+             * Audio
+             * @description A file, in place of `input`.
+             */
+            audio?: string | null;
+            /**
+             * Chat
+             * @description Without it, the run starts a chat.
+             */
+            chat?: string | null;
+            /**
+             * Agents
+             * @description Naming an agent arms it.
+             * @default []
+             */
+            agents: string[];
+            /**
+             * Agent Mode
+             * @description With nobody named: consider every agent, and arm none.
+             * @default false
+             */
+            agent_mode: boolean;
+            /** @description In place of `input`. */
+            suggestion?: components["schemas"]["ClickedSuggestion"] | null;
+            /** Model */
+            model?: string | null;
+            /**
+             * Stream
+             * @default false
+             */
+            stream: boolean;
+            /**
+             * Plan
+             * @description Preview this plan's auto-reply instead.
+             */
+            plan?: string | null;
+            /**
+             * Contact
+             * @description With `plan`: as if this contact were the proven sender.
+             */
+            contact?: string | null;
+        };
+        /** Profile */
+        Profile: {
+            /** Name */
+            name: string;
+            /** Id */
+            id: string;
+            /**
+             * Owner
+             * @description The project that the record belongs to.
+             */
+            owner: string;
+            /** Revision */
+            revision: number;
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /**
+             * Via
+             * @description How another project's record came to be here.
+             */
+            via?: ("share" | "install") | null;
+            /** Model */
+            model?: string | null;
+            /**
+             * Instructions
+             * @default
+             */
+            instructions: string;
+        };
+        /** ProfileChange */
+        ProfileChange: {
+            /** Name */
+            name?: string | null;
+            /** Model */
+            model?: string | null;
+            /** Instructions */
+            instructions?: string | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** ProfileFields */
+        ProfileFields: {
+            /** Name */
+            name: string;
+            /** Model */
+            model?: string | null;
+            /**
+             * Instructions
+             * @default
+             */
+            instructions: string;
+        };
+        /**
+         * Progress
+         * @description How far one way of reading a file has got. Both are ids of contents, which sort by age.
+         */
+        Progress: {
+            /**
+             * Good
+             * @description The newest content that could be read.
+             */
+            good?: string | null;
+            /**
+             * Tried
+             * @description Those after `good`, up to this one, could not.
+             */
+            tried?: string | null;
+        };
+        /** Project */
+        Project: {
+            /** Name */
+            name: string;
+            /**
+             * Monthly Budget Usd
+             * @default 100
+             */
+            monthly_budget_usd: number | string;
+            /**
+             * Mail Addresses
+             * @description It may send as these.
+             * @default []
+             */
+            mail_addresses: string[];
+            /**
+             * Phone Numbers
+             * @default []
+             */
+            phone_numbers: string[];
+            /** Id */
+            id: string;
+            /**
+             * Revision
+             * @default 1
+             */
+            revision: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** ProjectChange */
+        ProjectChange: {
+            /** Name */
+            name?: string | null;
+            /** Monthly Budget Usd */
+            monthly_budget_usd?: number | string | null;
+            /** Mail Addresses */
+            mail_addresses?: string[] | null;
+            /** Phone Numbers */
+            phone_numbers?: string[] | null;
+        };
+        /** ProjectInput */
+        ProjectInput: {
+            /** Name */
+            name: string;
+            /**
+             * Monthly Budget Usd
+             * @default 100
+             */
+            monthly_budget_usd: number | string;
+            /**
+             * Mail Addresses
+             * @description It may send as these.
+             * @default []
+             */
+            mail_addresses: string[];
+            /**
+             * Phone Numbers
+             * @default []
+             */
+            phone_numbers: string[];
+        };
+        /**
+         * Proposal
+         * @description A change that the assistant may not make. A person applies it by sending this request.
+         */
+        Proposal: {
+            /** Reason */
+            reason: string;
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "POST" | "PATCH";
+            /** Path */
+            path: string;
+            /** Body */
+            body: {
+                [key: string]: unknown;
+            };
+            /** If Match */
+            if_match?: string | null;
+        };
+        /** Publish */
+        Publish: {
+            /** Agent */
+            agent: string;
+        };
+        /**
+         * Reading
+         * @description What became of a source. After a bad replacement it has an error, and still the last good content.
+         */
+        Reading: {
+            /** File */
+            file: string;
+            /**
+             * Use
+             * @enum {string}
+             */
+            use: "file_search" | "table";
+            /** Sheet */
+            sheet?: string | null;
+            /**
+             * Name
+             * @default
+             */
+            name: string;
+            /**
+             * Content
+             * @description The file's content that is being answered from.
+             */
+            content?: string | null;
+            /** Stored As */
+            stored_as?: string | null;
+            /** Error */
+            error?: string | null;
+            /** Note */
+            note?: string | null;
+            /** Pages */
+            pages?: number | null;
+            /** Rows */
+            rows?: number | null;
+            /**
+             * Columns
+             * @description A table's columns, as the model is told them.
+             */
+            columns?: string | null;
+            /**
+             * Personal Columns
+             * @description A table's first few columns that hold e-mail addresses or phone numbers.
+             */
+            personal_columns?: string[] | null;
+            /**
+             * Reader Version
+             * @description If it is not the latest, the step reads again.
+             */
+            reader_version?: number | null;
+        };
+        /** Replies */
+        Replies: {
+            /** Items */
+            items: components["schemas"]["Shown"][];
+            /** After */
+            after: number;
+            /** More */
+            more: boolean;
+        };
+        /** Restore */
+        Restore: {
+            /** Revision */
+            revision: number;
+        };
+        /** Run */
+        Run: {
+            /** Id */
+            id: string;
+            /** Chat */
+            chat: string;
+            /**
+             * User
+             * @description For an auto-reply, the plan's id.
+             */
+            user: string;
+            /**
+             * Channel
+             * @default api
+             */
+            channel: string;
+            /**
+             * Status
+             * @default running
+             * @enum {string}
+             */
+            status: "running" | "completed" | "failed" | "cancelled";
+            /** Agent */
+            agent: string | null;
+            /** Model */
+            model: string;
+            /** Armed */
+            armed: boolean;
+            /**
+             * Output
+             * @default
+             */
+            output: string;
+            /**
+             * Citations
+             * @default []
+             */
+            citations: components["schemas"]["Citation"][];
+            /**
+             * Files
+             * @description What its tools made, and a spoken answer.
+             * @default []
+             */
+            files: string[];
+            /**
+             * Proposals
+             * @default []
+             */
+            proposals: components["schemas"]["Proposal"][];
+            /**
+             * Tool Calls
+             * @default []
+             */
+            tool_calls: components["schemas"]["ToolCall"][];
+            /**
+             * Withheld
+             * @default []
+             */
+            withheld: components["schemas"]["Withheld"][];
+            /**
+             * @default {
+             *       "input_tokens": 0,
+             *       "output_tokens": 0,
+             *       "cost_usd": "0"
+             *     }
+             */
+            usage: components["schemas"]["Usage"];
+            error?: components["schemas"]["RunError"] | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Finished At */
+            finished_at?: string | null;
+            /**
+             * Text Removed
+             * @description By deleting its chat, or erasing a contact.
+             * @default false
+             */
+            text_removed: boolean;
+        };
+        /** RunError */
+        RunError: {
+            /** Code */
+            code: string;
+            /** Message */
+            message: string;
+        };
+        /** RunRequest */
+        RunRequest: {
+            /** Input */
+            input?: string | null;
+            /**
+             * Audio
+             * @description A file, in place of `input`.
+             */
+            audio?: string | null;
+            /**
+             * Chat
+             * @description Without it, the run starts a chat.
+             */
+            chat?: string | null;
+            /**
+             * Agents
+             * @description Naming an agent arms it.
+             * @default []
+             */
+            agents: string[];
+            /**
+             * Agent Mode
+             * @description With nobody named: consider every agent, and arm none.
+             * @default false
+             */
+            agent_mode: boolean;
+            /** @description In place of `input`. */
+            suggestion?: components["schemas"]["ClickedSuggestion"] | null;
+            /** Model */
+            model?: string | null;
+            /**
+             * Stream
+             * @default false
+             */
+            stream: boolean;
+        };
+        /** Secret */
+        Secret: {
+            /** Name */
+            name: string;
+            /** Hosts */
+            hosts: string[];
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
+        /** SecretInput */
+        SecretInput: {
+            /**
+             * Value
+             * Format: password
+             */
+            value: string;
+            /** Hosts */
+            hosts: string[];
+        };
+        /** Served */
+        Served: {
+            /** Code */
+            code: string;
+            /** Provider Id */
+            provider_id: string;
+            /** Served */
+            served: boolean;
+        };
+        /** Share */
+        Share: {
+            /** Project */
+            project: string;
+            /**
+             * Via
+             * @enum {string}
+             */
+            via: "share" | "install";
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** ShareInput */
+        ShareInput: {
+            /** Project */
+            project: string;
+        };
+        /** Shown */
+        Shown: {
+            /** Id */
+            id: string;
+            /** Role */
+            role: string;
+            /** Text */
+            text: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
+        /** StaffPost */
+        StaffPost: {
+            /** Text */
+            text?: string | null;
+            /**
+             * Draft
+             * @description Send this draft, or `text` in its place, and do not take over.
+             */
+            draft?: string | null;
+        };
+        /** Step */
+        Step: {
+            /**
+             * Name
+             * @enum {string}
+             */
+            name: "configuring" | "reading_files" | "creating_image";
+            /**
+             * Status
+             * @default pending
+             * @enum {string}
+             */
+            status: "pending" | "running" | "done" | "skipped" | "failed";
+            /** Error */
+            error?: string | null;
+        };
+        /**
+         * Table
+         * @description Read-only SQL over one spreadsheet.
+         */
+        Table: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "table";
+            /** Name */
+            name: string;
+            /** File */
+            file: string;
+            /** Sheet */
+            sheet?: string | null;
+            /**
+             * Bind
+             * @description By column: only the rows that hold this field of the proven sender.
+             */
+            bind?: {
+                [key: string]: "contact.id" | "contact.name" | "contact.email" | "contact.phone";
+            } | null;
+            /**
+             * Public
+             * @description Any customer may read it, although it has e-mail addresses or phone numbers.
+             */
+            public?: boolean | null;
+        };
+        /** TextPart */
+        TextPart: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "text";
+            /** Text */
+            text: string;
+        };
+        /** ToolAccount */
+        ToolAccount: {
+            /** Tool */
+            tool: components["schemas"]["WebSearch"] | components["schemas"]["FileSearch"] | components["schemas"]["Table"] | components["schemas"]["CodeInterpreter"] | components["schemas"]["ImageGeneration"] | components["schemas"]["Mcp"] | components["schemas"]["Http"] | components["schemas"]["Plugin"] | components["schemas"]["Vps"];
+            /** Says */
+            says: string;
+            /**
+             * Hosts
+             * @default []
+             */
+            hosts: string[];
+            /**
+             * Secrets
+             * @default []
+             */
+            secrets: string[];
+            /**
+             * Permissions
+             * @default []
+             */
+            permissions: string[];
+            /** Code */
+            code?: string | null;
+        };
+        /** ToolCall */
+        ToolCall: {
+            /** Call Id */
+            call_id: string;
+            /** Tool */
+            tool: string;
+            /**
+             * Arguments
+             * @description Text only if the model sent no JSON object.
+             */
+            arguments: {
+                [key: string]: unknown;
+            } | string;
+            /**
+             * Output
+             * @description Null until the tool has returned.
+             */
+            output?: string | null;
+        };
+        /** Usage */
+        Usage: {
+            /**
+             * Input Tokens
+             * @default 0
+             */
+            input_tokens: number;
+            /**
+             * Output Tokens
+             * @default 0
+             */
+            output_tokens: number;
+            /**
+             * Cost Usd
+             * @default 0
+             */
+            cost_usd: number | string;
+        };
+        /** UsageReport */
+        UsageReport: {
+            /** Items */
+            items: (components["schemas"]["LedgerRow"] | components["schemas"]["Group"])[];
+            /** Next Cursor */
+            next_cursor?: string | null;
+            /**
+             * Cost Usd
+             * @description For the whole period, not only this page.
+             */
+            cost_usd: number | string;
+            /** Provider Cost Usd */
+            provider_cost_usd: number | string;
+            /** Monthly Budget Usd */
+            monthly_budget_usd: number | string;
+            /**
+             * Budget Used Usd
+             * @description What this month's finished calls count against it.
+             */
+            budget_used_usd: number | string;
+            /**
+             * Budget Held Usd
+             * @description Set aside for calls in progress. Most of it comes back.
+             */
+            budget_held_usd: number | string;
+        };
+        /** VisitorMessage */
+        VisitorMessage: {
+            /** Text */
+            text: string;
+            /**
+             * Visitor
+             * @description The token of an earlier `accepted` event.
+             */
+            visitor?: string | null;
+            /**
+             * Identity
+             * @description A JWT that the site signed.
+             */
+            identity?: string | null;
+            /** Message Id */
+            message_id?: string | null;
+        };
+        /**
+         * Vps
+         * @description The user's own server, over SSH.
+         */
+        Vps: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "vps";
+            /** Name */
+            name: string;
+            /** Host */
+            host: string;
+            /** Port */
+            port?: number | null;
+            /** User */
+            user: string;
+            /** Host Key */
+            host_key: string;
+            /** Secret */
+            secret: string;
+            /** Commands */
+            commands?: string[] | null;
+        };
+        /**
+         * WebSearch
+         * @description The provider's hosted web search.
+         */
+        WebSearch: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "web_search";
+            /** Domains */
+            domains?: string[] | null;
+        };
+        /** Withheld */
+        Withheld: {
+            /** Agent */
+            agent: string;
+            /** Tool */
+            tool: components["schemas"]["WebSearch"] | components["schemas"]["FileSearch"] | components["schemas"]["Table"] | components["schemas"]["CodeInterpreter"] | components["schemas"]["ImageGeneration"] | components["schemas"]["Mcp"] | components["schemas"]["Http"] | components["schemas"]["Plugin"] | components["schemas"]["Vps"];
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "gate_shut" | "needs_consent" | "provider_unsupported" | "missing_secret" | "unproven_sender" | "personal_data" | "not_ready";
+            /** Detail */
+            detail: string;
+        };
+        /** ProblemDetails */
+        Problem: {
+            /**
+             * Type
+             * @default about:blank
+             */
+            type: string;
+            /** Title */
+            title: string;
+            /** Status */
+            status: number;
+            /** Detail */
+            detail: string;
+            /** Remedy */
+            remedy: string;
+            /**
+             * Field
+             * @default null
+             */
+            field: string | null;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export type operations = Record<string, never>;

@@ -1,0 +1,4 @@
+export default {
+  newChat: "New chat",
+  assistant: "Assistant",
+};

@@ -1,0 +1,57 @@
+// Saving a record that someone else may be changing too.
+
+import { call, get, ifMatch } from "../api/client";
+import { Cancelled, hasStatus } from "../api/problem";
+import { openDialog } from "../ui/Dialog";
+import { type Clash, ClashDialog } from "./ClashDialog";
+import { same, type Values } from "./fields";
+
+const TRIES = 8;
+
+export interface Edit {
+  /** Only the fields that the person changed. */
+  changed: Values;
+  /** What those fields held when the person began. By default, what the record holds. */
+  base?: Values;
+  labels?: Record<string, string>;
+  /** Combines two changes of one field, such as a list. Undefined leaves the choice to the person. */
+  merge?: (field: string, versions: { base: unknown; mine: unknown; theirs: unknown }) => unknown;
+}
+
+/** What is still to be sent, now that the record is `latest`. */
+async function rebased({ changed, base, labels, merge }: Edit, latest: Values): Promise<Values> {
+  const kept: Values = {};
+  const clashes: Clash[] = [];
+  for (const [field, mine] of Object.entries(changed)) {
+    const theirs = latest[field];
+    if (same(mine, theirs)) continue;
+    const merged = same(theirs, base?.[field]) ? mine : merge?.(field, { base: base?.[field], mine, theirs });
+    if (merged === undefined) clashes.push({ field, label: labels?.[field] ?? field, mine, theirs });
+    else kept[field] = merged;
+  }
+  if (!clashes.length) return kept;
+  const chosen = await openDialog<Values>((close) => <ClashDialog clashes={clashes} close={close} />);
+  if (!chosen) throw new Cancelled();
+  return { ...kept, ...chosen };
+}
+
+/** `path` is such as "agents/ID". Returns the record as it is stored afterwards. */
+export async function saveRecord<Stored extends { revision: number }>(
+  path: string,
+  record: Stored,
+  edit: Edit,
+): Promise<Stored> {
+  let latest = record;
+  let pending: Edit = { ...edit, base: { ...record, ...edit.base } };
+  for (let tries = 1; ; tries++) {
+    const changed = await rebased(pending, latest);
+    if (!Object.keys(changed).length) return latest;
+    try {
+      return await call<Stored>("PATCH", path, { body: changed, headers: ifMatch(latest) });
+    } catch (problem) {
+      if (!hasStatus(problem, 412) || tries === TRIES) throw problem;
+    }
+    pending = { ...edit, changed, base: latest };
+    latest = await get<Stored>(path);
+  }
+}

@@ -1,0 +1,26 @@
+// Each key is a problem's `code`, and its placeholders are the problem's `params`.
+
+export default {
+  bad_request: "The request could not be understood. Reload the page and try again.",
+  unauthorized: "This API key is not valid. Check it, or ask an owner for a new key.",
+  over_budget: "The project has spent its monthly budget. Ask the operator to raise it.",
+  forbidden: "Your key may not do this. Ask an owner of the project.",
+  not_found: "This was not found. It may have been deleted.",
+  conflict: "This cannot be done as things stand. Reload to see what has changed.",
+  gone: "This is no longer available.",
+  stale_revision: "Someone changed this in the meantime. Try again.",
+  too_large: "This is too large. Make it smaller and try again.",
+  invalid: "This value is not accepted. Correct it and try again.",
+  rate_limited: "There were too many requests. Wait a moment and try again.",
+  busy: "The server is busy. Try again in a moment.",
+  internal_error: "Toolroll failed unexpectedly. Try again.",
+  already_exists: "This name is already in use. Choose another.",
+  required: "This is required.",
+  not_a_secret_name: "Use 1 to 64 letters, digits, dots, hyphens or underscores.",
+  unreachable: "The server could not be reached. Check your connection and try again.",
+  unexpected_answer: "The server answered {status}. Try again.",
+  console_failed: "The console failed unexpectedly. Reload the page.",
+  not_json: "This is not valid JSON. Check its quotes, commas and brackets.",
+  empty_upload: "This file is empty. Choose one that has content.",
+  kept_private: "Nothing was changed, and it stays private.",
+};

@@ -1,0 +1,56 @@
+// Which page each address shows, and the menu.
+
+import type { ComponentChildren } from "preact";
+import { AccessPage } from "../access/AccessPage";
+import { AgentPage } from "../agents/AgentPage";
+import type { CollectionName } from "../api/types";
+import { AssistantPage } from "../chat/AssistantPage";
+import { ChatPage } from "../chat/ChatPage";
+import { NewChatPage } from "../chat/NewChatPage";
+import { InboxPage } from "../inbox/InboxPage";
+import { MarketplacePage } from "../marketplace/MarketplacePage";
+import { PlanPage } from "../plans/PlanPage";
+import { PlansPage } from "../plans/PlansPage";
+import type { IconName } from "../ui/Icon";
+import { UsagePage } from "../usage/UsagePage";
+import { ListPage } from "../workspace/ListPage";
+import { RecordPage } from "../workspace/RecordPage";
+import type { t } from "./messages";
+import type { Subject } from "./session";
+
+interface Route {
+  /** The key must be able to read this. */
+  needs: Subject;
+  page(id?: string): ComponentChildren;
+  /** Its entry in the menu. A route without one is part of the workspace. */
+  menu?: [message: Parameters<typeof t>[0], icon: IconName];
+}
+
+const collection = (
+  name: CollectionName,
+  record = (id: string) => <RecordPage collection={name} id={id} />,
+): Route => ({
+  needs: name,
+  page: (id) => (id ? record(id) : <ListPage collection={name} />),
+});
+
+export const ROUTES = new Map<string, Route>(
+  Object.entries({
+    agents: { ...collection("agents", (id) => <AgentPage id={id} />), menu: ["workspace", "grid"] },
+    chats: collection("chats", (id) => <ChatPage id={id} />),
+    apps: collection("apps"),
+    contacts: collection("contacts"),
+    profiles: collection("profiles"),
+    new: { needs: "chats", page: () => <NewChatPage />, menu: ["newChat", "chat"] },
+    assistant: { needs: "assistant", page: () => <AssistantPage />, menu: ["assistant", "spark"] },
+    inbox: { needs: "inbox", page: (id) => <InboxPage id={id} />, menu: ["inbox", "inbox"] },
+    plans: {
+      needs: "plans",
+      page: (id) => (id ? <PlanPage id={id} /> : <PlansPage />),
+      menu: ["plans", "bolt"],
+    },
+    marketplace: { needs: "marketplace", page: () => <MarketplacePage />, menu: ["marketplace", "store"] },
+    usage: { needs: "usage", page: () => <UsagePage />, menu: ["usage", "chart"] },
+    access: { needs: "keys", page: () => <AccessPage />, menu: ["access", "key"] },
+  } satisfies Record<string, Route>),
+);

@@ -1,0 +1,41 @@
+// What survives a reload: the visitor's token and the last reply read. The messages stay on the server.
+
+interface Kept {
+  visitor: string | null;
+  read: string | null;
+}
+
+/** A site signs a fresh identity for each page, so only its subject names the person. */
+function subjectOf(token = ""): string {
+  try {
+    const claims = (token.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/");
+    return JSON.parse(atob(claims)).sub ?? token;
+  } catch {
+    return token; // An identity that cannot be read must not share another's conversation.
+  }
+}
+
+export function memoryOf(plan: string, identity?: string) {
+  const storageKey = `toolroll:${plan}:${subjectOf(identity)}`;
+  const kept: Kept = { visitor: null, read: null, ...recall() };
+
+  function recall(): Kept | null {
+    try {
+      return JSON.parse(localStorage.getItem(storageKey) ?? "null");
+    } catch {
+      return null;
+    }
+  }
+
+  function keep(changes: Partial<Kept>) {
+    Object.assign(kept, changes);
+    try {
+      if (kept.visitor) localStorage.setItem(storageKey, JSON.stringify(kept));
+      else localStorage.removeItem(storageKey);
+    } catch {
+      // With storage blocked, the conversation lasts as long as the page.
+    }
+  }
+
+  return { storageKey, kept, recall, keep };
+}
