@@ -450,6 +450,11 @@ export interface components {
             agent: string;
             /** Index */
             index: number;
+            /**
+             * Text
+             * @description The words that were clicked. They win over `index`.
+             */
+            text?: string | null;
         };
         /**
          * CodeInterpreter
@@ -477,6 +482,12 @@ export interface components {
         };
         /** ConsentRequest */
         ConsentRequest: {
+            /** Tools */
+            tools: components["schemas"]["ToolAccount"][];
+            /** Instructions */
+            instructions: string;
+            /** Suggestions */
+            suggestions: string[];
             /**
              * Digest
              * @description Send this back to consent to exactly what is shown here.
@@ -496,12 +507,8 @@ export interface components {
              * @description What the agent's write tools can do, a line each.
              */
             account: string;
-            /** Tools */
-            tools: components["schemas"]["ToolAccount"][];
-            /** Instructions */
-            instructions: string;
-            /** Suggestions */
-            suggestions: string[];
+            /** @description What was last consented to, once that is outdated. */
+            previous: components["schemas"]["Terms"] | null;
         };
         /** Contact */
         Contact: {
@@ -780,6 +787,11 @@ export interface components {
              * Format: date-time
              */
             updated_at: string;
+            /**
+             * Used By
+             * @description The agents whose tools read it.
+             */
+            used_by: components["schemas"]["NamedRecord"][];
             /**
              * Download Url
              * @description Null until the bytes have arrived.
@@ -1186,6 +1198,16 @@ export interface components {
              * @default []
              */
             proposals: components["schemas"]["Proposal"][];
+            /** Agent */
+            agent?: string | null;
+            /** Agent Name */
+            agent_name?: string | null;
+            /**
+             * Stopped
+             * @default false
+             */
+            stopped: boolean;
+            outcome?: components["schemas"]["Outcome"] | null;
             /** Subject */
             subject?: string | null;
             /** Quoted */
@@ -1227,6 +1249,35 @@ export interface components {
             successor: string | null;
             /** Aliases */
             aliases: string[];
+        };
+        /** NamedRecord */
+        NamedRecord: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+        };
+        /** NamedShare */
+        NamedShare: {
+            /** Project */
+            project: string;
+            /**
+             * Via
+             * @enum {string}
+             */
+            via: "share" | "install";
+            /** Created By */
+            created_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Project Name
+             * @description Null if the project has been deleted.
+             */
+            project_name: string | null;
         };
         /** NewKey */
         NewKey: {
@@ -1484,6 +1535,38 @@ export interface components {
              */
             files: components["schemas"]["ExposedFile"][];
         };
+        /**
+         * Outcome
+         * @description A turn that is still going, or did not complete, and what it has done all the same.
+         */
+        Outcome: {
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "completed" | "failed" | "cancelled";
+            error?: components["schemas"]["RunError"] | null;
+            /**
+             * Output
+             * @default
+             */
+            output: string;
+            /**
+             * Tool Calls
+             * @default []
+             */
+            tool_calls: components["schemas"]["ToolCall"][];
+            /**
+             * Files
+             * @default []
+             */
+            files: string[];
+            /**
+             * Proposals
+             * @default []
+             */
+            proposals: components["schemas"]["Proposal"][];
+        };
         /** Page[Agent] */
         Page_Agent_: {
             /** Items */
@@ -1561,6 +1644,13 @@ export interface components {
             /** Next Cursor */
             next_cursor?: string | null;
         };
+        /** Page[NamedShare] */
+        Page_NamedShare_: {
+            /** Items */
+            items: components["schemas"]["NamedShare"][];
+            /** Next Cursor */
+            next_cursor?: string | null;
+        };
         /** Page[Plan] */
         Page_Plan_: {
             /** Items */
@@ -1600,13 +1690,6 @@ export interface components {
         Page_Served_: {
             /** Items */
             items: components["schemas"]["Served"][];
-            /** Next Cursor */
-            next_cursor?: string | null;
-        };
-        /** Page[Share] */
-        Page_Share_: {
-            /** Items */
-            items: components["schemas"]["Share"][];
             /** Next Cursor */
             next_cursor?: string | null;
         };
@@ -2144,7 +2227,7 @@ export interface components {
         };
         /**
          * Proposal
-         * @description A change that the assistant may not make. A person applies it by sending this request.
+         * @description A change that the assistant may not make. A person applies it, which sends this request.
          */
         Proposal: {
             /** Reason */
@@ -2162,6 +2245,11 @@ export interface components {
             };
             /** If Match */
             if_match?: string | null;
+            /**
+             * Applied
+             * @description The id of the record that applying it made or changed.
+             */
+            applied?: string | null;
         };
         /** Publish */
         Publish: {
@@ -2231,6 +2319,35 @@ export interface components {
         Restore: {
             /** Revision */
             revision: number;
+        };
+        /**
+         * Revision
+         * @description An entry, and beside it each field of the record as it then stood.
+         */
+        Revision: {
+            /** Revision */
+            revision: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** User */
+            user: string;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "api" | "studio" | "restore" | "assistant" | "plugin" | "channel";
+            /**
+             * Changes
+             * @description Empty for the entry that created the record.
+             */
+            changes: {
+                [key: string]: unknown;
+            }[];
+        } & {
+            [key: string]: unknown;
         };
         /** Run */
         Run: {
@@ -2388,23 +2505,6 @@ export interface components {
             /** Served */
             served: boolean;
         };
-        /** Share */
-        Share: {
-            /** Project */
-            project: string;
-            /**
-             * Via
-             * @enum {string}
-             */
-            via: "share" | "install";
-            /** Created By */
-            created_by: string;
-            /**
-             * Created At
-             * Format: date-time
-             */
-            created_at: string;
-        };
         /** ShareInput */
         ShareInput: {
             /** Project */
@@ -2478,6 +2578,18 @@ export interface components {
              * @description Any customer may read it, although it has e-mail addresses or phone numbers.
              */
             public?: boolean | null;
+        };
+        /**
+         * Terms
+         * @description All that consent to an agent covers.
+         */
+        Terms: {
+            /** Tools */
+            tools: components["schemas"]["ToolAccount"][];
+            /** Instructions */
+            instructions: string;
+            /** Suggestions */
+            suggestions: string[];
         };
         /** TextPart */
         TextPart: {
@@ -2656,6 +2768,18 @@ export interface components {
             title: string;
             /** Status */
             status: number;
+            /**
+             * Code
+             * @enum {string}
+             */
+            code: "bad_request" | "unauthorized" | "over_budget" | "forbidden" | "not_found" | "conflict" | "gone" | "stale_revision" | "too_large" | "invalid" | "rate_limited" | "busy" | "internal_error" | "unknown_field" | "required" | "too_short" | "too_long" | "too_small" | "too_big" | "not_a_number" | "not_a_choice" | "empty_file" | "file_too_large" | "address_blocked" | "admin_key" | "agent_changed" | "agent_gone" | "agent_or_assistant" | "already_exists" | "auth_without_secret" | "bad_code" | "bad_cursor" | "budget_busy" | "cannot_reply" | "cannot_start" | "channel_is_fixed" | "chat_busy" | "customer_chat" | "draft_gone" | "duplicate_tool_name" | "exposes_files" | "in_use" | "last_owner_key" | "newer_format" | "no_drafts_on_calls" | "no_mail_domain" | "no_message" | "no_route" | "no_slots_here" | "not_a_file_name" | "not_a_function_name" | "not_a_header_name" | "not_a_header_value" | "not_a_host" | "not_a_login" | "not_a_permission" | "not_a_phone_number" | "not_a_project" | "not_a_public_key" | "not_a_schema" | "not_a_secret_name" | "not_a_server_name" | "not_a_slot" | "not_a_table_name" | "not_a_url" | "not_an_arn" | "not_an_auth" | "not_an_email_address" | "not_an_international_number" | "not_an_origin" | "not_for_this_channel" | "not_granted" | "not_json" | "not_uploaded" | "not_yaml" | "number_taken" | "outside_reference" | "own_agent" | "owner_has_every_agent" | "period_reversed" | "proposal_outdated" | "provider_failed" | "provider_id_for_code" | "read_only" | "reserved_header" | "reserved_tool_name" | "run_failed" | "secret_version_lowered" | "slot_in_host" | "someone_elses_chat" | "suggestion_changed" | "too_many_agents" | "too_many_files" | "unfinished" | "unknown_model" | "unknown_revision" | "upload_url_used" | "visible_credential" | "wrong_kind_of_model";
+            /**
+             * Params
+             * @default {}
+             */
+            params: {
+                [key: string]: string | number;
+            };
             /** Detail */
             detail: string;
             /** Remedy */
