@@ -6,6 +6,7 @@ export interface Fault {
   field?: string | null;
   detail?: string;
   remedy?: string;
+  needed_by?: { id: string; name: string }[];
 }
 
 /** A refusal: the server's, or the console's own with status 0. `body` has extensions such as `line`. */

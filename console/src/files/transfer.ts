@@ -35,7 +35,7 @@ export async function uploadFile(file: File, { replacing, onProgress }: Options 
   const about = { name: file.name, size: file.size };
   let made: Made | undefined;
   try {
-    if (!file.size) throw new ApiProblem({ code: "empty_upload" });
+    if (!file.size) throw new ApiProblem({ code: "empty_file" });
     made = await (replacing
       ? put<Made>(`files/${replacing}`, about)
       : post<Made>("files", about, { intent: file.lastModified }));

@@ -8,12 +8,21 @@ import type { Values } from "../i18n/translate";
 import { Icon } from "../ui/Icon";
 import { t } from "./messages";
 
+/** Only the server knows which cell, line or setting it was, so its English follows the console's words. */
+const NEED_DETAIL = new Set([
+  ...["invalid", "not_a_choice", "not_a_schema", "bad_code", "not_yaml", "cannot_start", "run_failed"],
+  ...["unreadable_file", "ambiguous_table", "unknown_sheet"],
+  ...["provider_error", "provider_failed", "provider_key_refused", "provider_unsupported"],
+]);
+
+const nameOf = (each: unknown) => String((each as { name?: string } | null)?.name ?? each);
+
 /** Undefined for a code that the catalog lacks, or that came without the facts that its message needs. */
-function ownWords({ code, params = {} }: Fault): string | undefined {
+function ownWords({ code, params, needed_by }: Fault): string | undefined {
   if (!code || !t.has(code)) return undefined;
-  const values = Object.entries(params ?? {}).map(([name, value]) => [
+  const values = Object.entries({ ...params, ...(needed_by && { needed_by }) }).map(([name, value]) => [
     name,
-    Array.isArray(value) ? formatList(value.map(String)) : value,
+    Array.isArray(value) ? formatList(value.map(nameOf)) : value,
   ]);
   try {
     return t(code, Object.fromEntries(values) as Values);
@@ -24,10 +33,13 @@ function ownWords({ code, params = {} }: Fault): string | undefined {
 
 /** Also for a run's or a step's error: pass its code, with its message as `detail`. */
 export function FaultText({ fault }: { fault: Fault }) {
+  const own = ownWords(fault);
   return (
     <>
-      {ownWords(fault) ?? (
+      {own}
+      {fault.detail && (!own || NEED_DETAIL.has(fault.code ?? "")) && (
         <span lang="en">
+          {own && " "}
           {fault.detail} {fault.remedy}
         </span>
       )}
