@@ -5,6 +5,7 @@ python console/build.py [bundle | check | format | types]
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -58,7 +59,12 @@ def write_api_types(target: Path = API_TYPES) -> None:
 
 
 if __name__ == "__main__":
-    commands = {"bundle": bundle, "check": check, "format": reformat, "types": lambda: write_api_types()}
+    commands: dict[str, Callable[[], None]] = {
+        "bundle": bundle,
+        "check": check,
+        "format": reformat,
+        "types": write_api_types,
+    }
     for name in sys.argv[1:] or ["bundle"]:
         if name not in commands:
             raise SystemExit(__doc__)

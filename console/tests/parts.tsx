@@ -75,11 +75,11 @@ function Send() {
     }
   }
   return (
-    <>
+    <div class="actions">
       <Button label="Run" onClick={run} />
       <Button label="Create" onClick={() => post("contacts", { name: "Ana" }).then(() => toast("Created"))} />
       <output>{said}</output>
-    </>
+    </div>
   );
 }
 

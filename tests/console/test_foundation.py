@@ -375,8 +375,10 @@ def test_markdown_renders_and_loads_nothing(parts):
     parts.visit("parts/Text")
     shown = parts.page.locator(".markdown")
     parts.field("Text").fill(
-        "- one\nwrapped\n- **bold *and* more**\n\n[mail](mailto:a@example.com) [a [b]](https://x.example/c_(d)) "
-        "![pixel](https://x.example/p.png) [bad](javascript:void(0)) <b>raw</b> &amp; notes.md\n\n|n|\n|-:|\n|1|"
+        "- one\nwrapped\n- **bold *and* more**\n\n"
+        "[mail](mailto:a@example.com) [a [b]](https://x.example/c_(d)) "
+        "![pixel](https://x.example/p.png) [bad](javascript:void(0)) <b>raw</b> &amp; notes.md"
+        "\n\n|n|\n|-:|\n|1|"
     )
     expect(shown.locator("li")).to_have_text(["one wrapped", "bold and more"])
     expect(shown.locator("strong > em")).to_have_text("and")

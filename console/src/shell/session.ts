@@ -34,7 +34,7 @@ export type Subject =
   | "shares";
 
 const OWNERS_READ: Subject[] = ["keys", "secrets", "shares"];
-const HIDDEN_IF_CONFINED: Subject[] = ["contacts", "apps", "profiles", "usage", "assistant", "marketplace"];
+const HIDDEN_IF_CONFINED: Subject[] = ["contacts", "apps", "profiles", "usage"];
 const MEMBERS_WRITE: Subject[] = ["chats", "files", "runs", "inbox", "assistant"];
 
 /** Pass the record to ask about that one: a member changes only their own, and nobody another project's. */

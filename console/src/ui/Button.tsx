@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { Icon, type IconName } from "./Icon";
-import { report } from "./toasts";
+import { dismissProblem, report } from "./toasts";
 
 export interface ButtonProps {
   label: string;
@@ -40,6 +40,7 @@ export function Button({
     // On a fast link, the first half of a double click is done before the second arrives.
     if (event.detail > 1 && waited.current) return;
     locked.current = true;
+    dismissProblem(); // An earlier refusal must not read as the outcome of this click.
     try {
       const work = onClick();
       waited.current = work instanceof Promise;
