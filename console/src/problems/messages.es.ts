@@ -98,8 +98,6 @@ export default {
   period_reversed: "El periodo termina antes de empezar.",
   proposal_outdated:
     "Esto cambió después de la propuesta. Vuelve a pedírselo al asistente o haz tú el cambio.",
-  provider_failed:
-    "El proveedor de modelos no respondió. Pide al operador que revise su clave y su dirección.",
   provider_id_for_code: "Ese es el nombre que el proveedor da al modelo. Usa {model}.",
   read_only: "Esto es de otro proyecto, y solo ese proyecto puede cambiarlo.",
   reserved_header: "Esta cabecera se pone sola. Quítala.",
