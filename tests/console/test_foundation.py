@@ -241,6 +241,26 @@ def test_a_draft_survives_escape_back_and_reload_until_it_is_discarded(console, 
     expect(console.field("User")).to_have_value("")
 
 
+def test_a_closed_tabs_draft_waits_for_the_same_person_until_they_sign_out(console, api, new_key):
+    def typed(who, text=None):
+        tab = console.second_tab()
+        tab.sign_in(who, "access")
+        tab.click("New key")
+        found = tab.field("User").input_value()
+        if text:
+            tab.field("User").fill(text)
+        with tab.page.expect_event("close"):
+            tab.page.close(run_before_unload=True)
+        return found
+
+    assert [typed(api, "clerk"), typed(new_key("ana", role="owner")), typed(api)] == ["", "", "clerk"]
+    console.sign_in(api)
+    console.click("Sign out")
+    with console.page.expect_event("load"):
+        console.answer("Sign out")
+    assert typed(api) == ""
+
+
 def test_a_secret_is_never_stored_and_leaving_it_asks(console, api):
     page, asked = console.page, []
     console.sign_in(api, "access")

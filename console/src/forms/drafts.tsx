@@ -1,4 +1,5 @@
-// Typed text that has not been saved or sent. It lasts as long as the tab, and belongs to who typed it.
+// Typed text that has not been saved or sent. It belongs to who typed it, and each tab has its own.
+// A tab that closes leaves its drafts to the next tab that opens the same form.
 
 import { useMemo, useState } from "preact/hooks";
 import { session } from "../shell/session";
@@ -9,7 +10,32 @@ import { t } from "./messages";
 const prefix = () =>
   `toolroll.draft.${JSON.stringify([session.value?.me.project.id, session.value?.me.user])}`;
 
-export const hasDrafts = () => Object.keys(sessionStorage).some((slot) => slot.startsWith(prefix()));
+const slotsIn = (storage: Storage, start = "toolroll.draft.") =>
+  Object.keys(storage).filter((slot) => slot.startsWith(start));
+
+export const hasDrafts = () => [sessionStorage, localStorage].some((each) => slotsIn(each, prefix()).length);
+
+export function discardDrafts() {
+  for (const each of [sessionStorage, localStorage])
+    for (const slot of slotsIn(each, prefix())) each.removeItem(slot);
+}
+
+addEventListener("pagehide", () => {
+  for (const slot of slotsIn(sessionStorage)) localStorage[slot] = sessionStorage[slot];
+});
+// It was only a reload.
+addEventListener("pageshow", () => {
+  for (const slot of slotsIn(sessionStorage))
+    if (localStorage[slot] === sessionStorage[slot]) localStorage.removeItem(slot);
+});
+
+function storedIn(slot: string) {
+  if (!(slot in sessionStorage) && slot in localStorage) {
+    sessionStorage[slot] = localStorage[slot];
+    localStorage.removeItem(slot);
+  }
+  return sessionStorage.getItem(slot);
+}
 
 export interface Draft<T> {
   value: T;
@@ -25,7 +51,7 @@ export function useDraft<T>(key: string | null, blank: T): Draft<T> {
   const [, redraw] = useState({});
   const slot = key === null ? null : prefix() + key;
   const state = useMemo(() => {
-    const stored = slot && sessionStorage.getItem(slot);
+    const stored = slot && storedIn(slot);
     return {
       typed: stored ? (JSON.parse(stored) as T) : undefined,
       restored: Boolean(stored),

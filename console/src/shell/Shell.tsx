@@ -1,7 +1,7 @@
 // What surrounds every page.
 
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { hasDrafts } from "../forms/drafts";
+import { discardDrafts, hasDrafts } from "../forms/drafts";
 import { Problem } from "../problems/Problem";
 import { Button } from "../ui/Button";
 import { confirmThen } from "../ui/Dialog";
@@ -20,6 +20,7 @@ async function signOut() {
     !(await confirmThen({ title: t("signOutQuestion"), text: t("signOutWarning"), verb: t("signOut") }))
   )
     return;
+  discardDrafts();
   sessionStorage.clear();
   location.reload();
 }
