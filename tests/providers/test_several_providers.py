@@ -16,6 +16,8 @@ from toolroll.domain.catalog import catalog
 from toolroll.domain.problems import invalid
 from toolroll.local.template import ROOT
 from toolroll.providers.connection import api_key
+from toolroll.storage import parameters
+from toolroll.storage.aws import client
 
 OTHER_KEY = "key-of-the-other"
 DOWN = refuse(503, "server_error", retry_after=600)
@@ -107,6 +109,17 @@ def test_a_catalog_from_before_there_were_providers_still_answers(api, provider,
     write_catalog(models=[MAIN], redirects={"old": "main", "dropped": "gone"}, **prices)
     provider.will(say("Hi", usage=(1000, 1000)))
     assert (api.run(model="old")["output"], api.ledger()[0]["provider_cost_usd"]) == ("Hi", "0.01")
+
+
+def test_a_turn_reads_another_providers_key_from_its_parameter(api, two, configure, monkeypatch):
+    other, name = two(), parameters.path("providers/other")
+    monkeypatch.setattr(parameters, "_recent", {})
+    configure(TOOLROLL_KEY_OTHER="")
+    client("ssm").put_parameter(Name=name, Value=OTHER_KEY, Type="SecureString")
+    other.will(say("Spare."))
+    output = api.run(model="spare")["output"]
+    client("ssm").delete_parameter(Name=name)
+    assert output == "Spare."
 
 
 def test_each_provider_gets_only_its_own_key_and_account(api, provider, two, configure):

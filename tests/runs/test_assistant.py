@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.rig.client import ok, refused
-from tests.rig.provider import call, names_of, say
+from tests.rig.client import ok, refused, until
+from tests.rig.provider import call, held, names_of, say
 from toolroll.api.openapi import document
 from toolroll.domain.rules import automatic_model
 
@@ -161,3 +161,16 @@ def test_the_model_is_automatic_only_for_the_assistant_and_only_if_the_user_chos
     api.change("chats", chat, model="gpt-2")
     assert api.preview(input=long, chat=chat)["model"] == "gpt-2"
     refused(api.patch(f"/v1/chats/{chat}", json={"agent": api.agent()}), 422, "assistant")
+
+
+def test_a_proposal_is_applied_only_once_its_turn_has_ended_also_from_a_large_run(api, provider):
+    chat, code = api.create("chats", assistant=True)["id"], f"x = '{'a' * 40_000}'"
+    provider.will(call("create_app", {"name": "New", "code": code}), step := held(say("Done it.")))
+    with api.streaming(chat=chat) as events:
+        run = {"id": next(events)["run"]}
+        until(events, "text_delta")
+        assert apply(api, run).status_code in (404, 409)
+        step.resume.set()
+        list(events)
+    app = ok(apply(api, run))["applied"]
+    assert api.all(f"chats/{chat}/messages")[1]["proposals"][0]["applied"] == app
