@@ -67,13 +67,17 @@ export async function* followRun(run: string, signal?: AbortSignal, after = "0")
   }
 }
 
-/** If it throws before its first event, the same request may be sent again, and runs once. */
+/**
+ * If it throws before its first event, the same request may be sent again, and runs once.
+ * `occasion` tells apart two requests that look the same.
+ */
 export async function* startRun(
   request: Partial<Schemas["RunRequest"]>,
   signal?: AbortSignal,
+  occasion?: unknown,
 ): AsyncGenerator<RunEvent> {
   const body = { ...request, stream: true };
-  const intent = await intentOf("runs", body);
+  const intent = await intentOf("runs", body, occasion);
   let run: string | undefined;
   let after: string | undefined;
   try {
