@@ -37,7 +37,7 @@ def build_console():
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     """Use it from a module-scoped fixture: while it is open, Playwright holds this thread's event loop."""
     path = next(filter(None, map(shutil.which, NAMES)), None)
     if not path:
@@ -47,6 +47,6 @@ def chromium():
     expect.set_options(timeout=30_000)
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path, args=OFFLINE) as browser,
+        playwright.chromium.launch(executable_path=path, args=[*OFFLINE, *flags]) as browser,
     ):
         yield browser

@@ -35,6 +35,7 @@ const PATHS = {
   down: "M6 9l6 6 6-6",
   back: "M14 6l-6 6 6 6",
   send: "M12 19V5m-6 6l6-6 6 6",
+  microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zm-3 5a6 6 0 0 0 12 0m-6 6v4",
   stop: "M7 7h10v10H7z",
   edit: "M4 20l1-5L16 4l4 4L9 19z",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
