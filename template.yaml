@@ -1090,6 +1090,7 @@ Resources:
         Inbox: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /v1/inbox}}
         Unblock: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/blocked-addresses/{address}"}}
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: "/v1/chats/{id}/messages"}}
+        Discard: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: "/v1/chats/{id}/drafts/{draft}"}}
 
   ChatFunction:
     Type: AWS::Serverless::Function

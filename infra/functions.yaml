@@ -137,6 +137,7 @@ Plans:
     Inbox: GET /v1/inbox
     Unblock: DELETE /v1/blocked-addresses/{address}
     Post: POST /v1/chats/{id}/messages
+    Discard: DELETE /v1/chats/{id}/drafts/{draft}
 
 Chat:
   Routes:

@@ -34,6 +34,7 @@ MEMBERS_WRITE = {
     "create_run",
     "preview_run",
     "post_message",
+    "discard_draft",
     "receive_chat_message",
     "create_chat_completion",
     "serve_mcp",
@@ -76,6 +77,7 @@ def send(client, name, victim):
         address="buyer@example.com",
         revision=1,
         index=0,
+        draft="message_none",
         project=victim["friend"],
         name={"secrets": "vault", "agents": "configuring"}.get(kind, "widget.js"),
     )

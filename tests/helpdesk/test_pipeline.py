@@ -177,6 +177,17 @@ def test_in_draft_mode_nothing_goes_out_until_a_person_sends_it(api, customers, 
     assert (api.read(f"chats/{chat}")["auto_reply"], api.all("inbox", attention=True)) == (True, [])
 
 
+def test_a_discarded_draft_sends_nothing_and_needs_nobody(api, customers, provider, new_key):
+    provider.will(say("Drafted."))
+    customers.mail(customers.plan("email", mode="draft"))
+    chat, draft = api.all("inbox", attention=True)[0]["chat"], customers.messages()[1]["id"]
+    refused(api.delete(f"/v1/chats/{chat}/drafts/message_other"), 409, "draft")
+    ok(new_key().delete(f"/v1/chats/{chat}/drafts/{draft}"), 204)
+    refused(api.post(f"/v1/chats/{chat}/messages", json={"draft": draft}), 409, "draft")
+    assert (customers.messages()[1]["delivery"], customers.outbox()) == ("discarded", [])
+    assert (api.read(f"chats/{chat}")["auto_reply"], api.all("inbox", attention=True)) == (True, [])
+
+
 @pytest.mark.parametrize("channel", ["chat", "widget"])
 def test_an_agent_can_ask_for_a_person(api, customers, provider, channel):
     plan = customers.plan(channel, escalate_to="boss@shop.example")

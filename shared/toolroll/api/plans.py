@@ -52,3 +52,9 @@ def unblock_address(caller: CallerOf, address: Email) -> None:
 def post_message(caller: CallerOf, id: PathId, post: StaffPost, idempotency_key: IdempotencyKeyOf) -> Message:
     """Write to the customer, and take the chat over until `auto_reply` is set again."""
     return staff.post_message(caller, id, post, idempotency_key)
+
+
+@router.delete("/v1/chats/{id}/drafts/{draft}", status_code=204, tags=["chats"])
+def discard_draft(caller: CallerOf, id: PathId, draft: PathId) -> None:
+    """Send nothing in this draft's place. It stays in the chat, as `discarded`."""
+    staff.discard_draft(caller, id, draft)

@@ -1,4 +1,4 @@
-"""What staff do in a customer's chat: write, send a draft, and lift a block."""
+"""What staff do in a customer's chat: write, send or discard a draft, and lift a block."""
 
 from typing import NoReturn
 
@@ -25,13 +25,7 @@ def post_message(
         _require_a_way_out(conversation)
         draft = conversation.state.draft
         if post.draft and (not draft or draft.id != post.draft):
-            raise Problem(
-                409,
-                "That draft has been sent or replaced.",
-                "Read the chat again.",
-                field="draft",
-                code="draft_gone",
-            )
+            raise _draft_gone()
         if draft:
             conversation.mark(draft.position, delivery="approved" if post.draft else "discarded")
         if not post.draft:
@@ -61,10 +55,34 @@ def post_message(
     return message
 
 
+def discard_draft(caller: Caller, id: str, draft_id: str) -> None:
+    chat = rights.own(CHATS, rights.for_reading(caller, CHATS, id))
+
+    def discard(conversation: ConversationTransaction) -> None:
+        draft, attention = conversation.state.draft, conversation.state.attention
+        if not draft or draft.id != draft_id:
+            raise _draft_gone()
+        conversation.mark(draft.position, delivery="discarded")
+        # Whatever has needed a person since the draft still does.
+        conversation.set(draft=None, attention=None if attention == "draft" else attention)
+
+    if not chat.plan:
+        raise _draft_gone()
+    try:
+        update_conversation(caller.project, id, discard, caller)
+    except ChatGone:
+        raise not_found("chat", id) from None
+
+
 def unblock_address(caller: Caller, address: str) -> None:
     caller.require_owner("unblock addresses")
     not_blocked = Problem(404, "This address is not blocked.", "Check its spelling.")
     table.commit(table.delete(routes.blocked(caller.project, address).key, table.PRESENT, not_blocked))
+
+
+def _draft_gone() -> Problem:
+    detail = "That draft has been sent or replaced."
+    return Problem(409, detail, "Read the chat again.", field="draft", code="draft_gone")
 
 
 def _require_a_way_out(conversation: ConversationTransaction) -> None:
