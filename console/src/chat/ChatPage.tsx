@@ -1,11 +1,16 @@
-// A placeholder: this screen is not built yet.
+// A stored chat's page: with a model and agents, with the project assistant, or with a customer.
 
-import { Heading, Page } from "../ui/layout";
-import { t } from "./messages";
-import "./chat.css";
+import { CustomerChat } from "./CustomerChat";
+import { OwnChat } from "./OwnChat";
+import { Unopened } from "./Unopened";
+import { isCustomers, useThread } from "./useThread";
 
-export const ChatPage = (_: { id: string }) => (
-  <Page>
-    <Heading title={t("newChat")} />
-  </Page>
-);
+export function ChatPage({ id }: { id: string }) {
+  const thread = useThread(id);
+  if (!thread.data) return <Unopened id={id} thread={thread} />;
+  return isCustomers(thread.data.chat) ? (
+    <CustomerChat thread={thread} {...thread.data} />
+  ) : (
+    <OwnChat id={id} thread={thread} />
+  );
+}

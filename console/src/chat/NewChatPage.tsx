@@ -1,11 +1,16 @@
-// A placeholder: this screen is not built yet.
+// A chat that its first message will start.
 
-import { Heading, Page } from "../ui/layout";
-import { t } from "./messages";
-import "./chat.css";
+import { useState } from "preact/hooks";
+import { rename } from "../shell/router";
+import { OwnChat } from "./OwnChat";
+import { useThread } from "./useThread";
 
-export const NewChatPage = () => (
-  <Page>
-    <Heading title={t("newChat")} />
-  </Page>
-);
+export function NewChatPage() {
+  const [id, setId] = useState<string>();
+  const thread = useThread(id);
+  function started(chat: string) {
+    rename(`chats/${chat}`);
+    setId(chat);
+  }
+  return <OwnChat id={id} thread={thread} onStarted={started} />;
+}

@@ -1,0 +1,89 @@
+// One stored message, with its sources, files and proposals, and the run behind it.
+
+import type { ComponentChildren } from "preact";
+import type { Schemas } from "../api/types";
+import { Badge, type Tone } from "../ui/layout";
+import { ExternalLink, Markdown } from "../ui/Markdown";
+import { Dotted, When } from "../ui/text";
+import { Attachment } from "./Attachment";
+import { t } from "./messages";
+import { Proposals } from "./ProposalCard";
+import { RunDetails, ToolCalls } from "./RunDetails";
+import { type Chat, isCustomers, type Message } from "./useThread";
+
+const DELIVERY_TONES: Record<string, Tone> = { draft: "warn", failed: "bad", unknown: "bad" };
+
+/** The server may know more codes than the console. */
+const worded = (prefix: string, code: string) => {
+  const key = `${prefix}_${code}`;
+  return t.has(key) ? t(key) : code;
+};
+
+function authorOf({ role, user, agent_name }: Message, chat: Chat) {
+  if (role === "staff") return user ?? t("staff");
+  if (role === "user") return isCustomers(chat) ? t("customer") : "";
+  return agent_name ?? (isCustomers(chat) ? t("agent") : "");
+}
+
+const Sources = ({ citations }: { citations: Schemas["Citation"][] }) => (
+  <ol class="citations" aria-label={t("sources")}>
+    {citations.map(({ title, url, page }, at) => (
+      <li key={at}>
+        {url ? <ExternalLink url={url}>{title || url}</ExternalLink> : title}
+        {page != null && `, ${t("page", { page })}`}
+      </li>
+    ))}
+  </ol>
+);
+
+interface Props {
+  chat: Chat;
+  message: Message;
+  /** Of a stopped answer, which shows them without being asked. */
+  calls?: Schemas["ToolCall"][];
+  children?: ComponentChildren;
+}
+
+export function MessageView({ chat, message, calls, children }: Props) {
+  const { role, text, subject, quoted, run, delivery, not_answered_reason: reason, files } = message;
+  const isOurs = isCustomers(chat) ? role !== "user" : role === "user";
+  // Customers get plain text, so that is how their chats are shown.
+  const isPlain = role !== "assistant" || isCustomers(chat);
+  const hasDetails = role === "assistant" || (reason && !message.outcome);
+  return (
+    <article class={`message ${role} ${isOurs ? "ours" : ""} ${delivery ?? ""}`} tabIndex={-1}>
+      {calls && <ToolCalls calls={calls} />}
+      {isPlain ? (
+        <p class="bubble">
+          {subject && subject !== text && <strong class="subject">{subject}</strong>}
+          {text || (files.length > 0 && !isCustomers(chat) && t("voiceMessage"))}
+        </p>
+      ) : (
+        <Markdown text={text} />
+      )}
+      {quoted && (
+        <blockquote class="bubble quoted" aria-label={t("quoted")} tabIndex={0}>
+          {quoted}
+        </blockquote>
+      )}
+      {message.citations.length > 0 && <Sources citations={message.citations} />}
+      {files.map((id) => (
+        <Attachment key={id} id={id} />
+      ))}
+      {run && <Proposals chat={chat} run={run} proposals={message.proposals} />}
+      {children}
+      <div class="meta">
+        <span>
+          <Dotted>
+            {authorOf(message, chat)}
+            <When at={message.at} />
+          </Dotted>
+        </span>
+        {message.stopped && <Badge tone="warn">{t("stoppedMark")}</Badge>}
+        {delivery && <Badge tone={DELIVERY_TONES[delivery]}>{worded("delivery", delivery)}</Badge>}
+        {reason && <Badge tone="warn">{t("notAnswered", { reason: worded("reason", reason) })}</Badge>}
+        {run && !chat.via && hasDetails && <RunDetails run={run} withoutOutcome={Boolean(calls)} />}
+      </div>
+    </article>
+  );
+}
