@@ -241,7 +241,7 @@ def test_the_binary_is_found_beside_the_packages_of_a_layer(tmp_path, monkeypatc
 
 
 BUSY_PARENT = """
-from toolroll.documents import limits
+from toolroll.domain import limits
 from toolroll.sandbox import run
 limits.PLUGIN_SECONDS = 120
 with run.worker() as session:

@@ -3,14 +3,15 @@
 import os
 import re
 import tomllib
+from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, ValidationInfo
+from pydantic import AfterValidator, Field, PositiveInt, ValidationInfo, model_validator
 
 from toolroll.domain.base import STORED, Document
 from toolroll.domain.prices import ListPrice, Price
@@ -36,7 +37,12 @@ class Provider(Document):
     api: ProviderApi = "responses"
     base_url: str = Field(OPENAI, pattern=r"^https?://")
     hosted_tools: bool | None = None
+    list_prices: dict[str, ListPrice] = {}
+    hosted_fees: dict[str, Decimal] = {}  # where they differ from the catalog's
     region: str | None = None  # Bedrock's, if that is not the deployment's
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
     def aws_region(self) -> str:
@@ -78,8 +84,8 @@ class Model(Document):
     images: bool = False
     reasoning: bool | None = None
     hosted_tools: bool = True  # if its provider runs them
-    context: int | None = None  # tokens
-    max_output: int | None = None
+    context: PositiveInt | None = None  # tokens
+    max_output: PositiveInt | None = None
     profiles: list[Literal["us", "ca", "eu", "jp", "au", "apac", "global"]] = []  # on Bedrock
 
     def in_region(self, region: str) -> "Model":
@@ -98,13 +104,51 @@ class Model(Document):
 
 class Catalog(Document):
     models: list[Model]
-    redirects: dict[str, str]
-    list_prices: dict[str, ListPrice]
-    hosted_fees: dict[str, Decimal]
+    redirects: dict[str, str] = {}
+    list_prices: dict[str, ListPrice] = {}  # the default provider's
+    hosted_fees: dict[str, Decimal] = {}
     reasoning_ids: re.Pattern[str] | None = None
     cache_points: dict[re.Pattern[str], list[Literal["instructions", "question", "results"]]] = {}
     providers: list[Provider] = []
     hard_requests: str | None = None  # the code that the assistant moves up to
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if faults := [*self._faults_of_providers(), *self._faults_of_models()]:
+            raise FieldError(" ".join(faults), "Correct the catalog.", field="catalog")
+        return self
+
+    def _faults_of_providers(self) -> Iterator[str]:
+        """Each of these could send a key to an address that it is not for."""
+        names = [provider.name for provider in self.providers]
+        for index, provider in enumerate(self.providers):
+            if (name := provider.name) == DEFAULT:
+                yield f"The provider name {DEFAULT} is kept for the one that the settings describe."
+            elif not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+                yield f"The provider name {name!r} must be 1 to 40 of a-z, 0-9 and _, a letter first."
+            elif name in names[:index]:
+                yield f"Two providers are named {name}."
+            if provider.api != "bedrock" and "base_url" not in provider.model_fields_set:
+                yield f"The provider {name} needs a base_url."
+
+    def _faults_of_models(self) -> Iterator[str]:
+        names = [DEFAULT, *(provider.name for provider in self.providers)]
+        for model in self.models:
+            code, kind = model.code, model.kind
+            if model.provider not in names:
+                yield f"{code} has the unknown provider {model.provider!r}. Use one of {', '.join(names)}."
+            if model.fallback is None:
+                continue
+            if not (fallback := self.get(model.fallback)):
+                yield f"{code} has the fallback {model.fallback!r}, which is not a code in the catalog."
+            elif fallback is model:
+                yield f"{code} is its own fallback."
+            elif fallback.kind != kind:
+                yield f"{code} is for {kind}, but its fallback {fallback.code} is for {fallback.kind}."
+            elif kind not in ("text", "speech"):
+                yield f"{code} is for {kind}. Only a text or speech model can have a fallback."
+        if self.hard_requests and not ((hard := self.get(self.hard_requests)) and hard.kind == "text"):
+            yield f"hard_requests is {self.hard_requests!r}, which is not a text code in the catalog."
 
     def get(self, code: str) -> Model | None:
         return next((model for model in self.models if model.code == code), None)
@@ -138,6 +182,8 @@ class Catalog(Document):
                 models.append(model)
             elif model.kind in ("text", "image"):
                 models.append(model.in_region(provider.aws_region))
+        kept = {model.code for model in models}
+        models = [m if m.fallback in kept else m.model_copy(update={"fallback": None}) for m in models]
         return self.model_copy(update={"models": models})
 
     def hosts_tools(self, code: str) -> bool:
@@ -167,9 +213,17 @@ class Catalog(Document):
 
     def list_price(self, model: Model, sent: str) -> ListPrice:
         """What the provider is thought to charge for the id that was really sent."""
-        own = {other.provider_id: other.price for other in self.models}
-        listed = self.list_prices.get(sent) or self.list_prices.get(sent.partition(".")[2])  # less a profile
+        own = {other.provider_id: other.price for other in self.models if other.provider == model.provider}
+        prices = self.list_prices_of(model)
+        listed = prices.get(sent) or prices.get(sent.partition(".")[2])  # less a profile
         return listed or ListPrice(text=own.get(sent, model.price))
+
+    def list_prices_of(self, model: Model) -> dict[str, ListPrice]:
+        """Two providers can serve the same id at different prices."""
+        return self.list_prices if model.provider == DEFAULT else self.provider_of(model.code).list_prices
+
+    def hosted_fee(self, model: Model, use: str) -> Decimal:
+        return (self.hosted_fees | self.provider_of(model.code).hosted_fees).get(use, Decimal(0))
 
     def code_for(self, given: str, kinds: tuple[Kind, ...]) -> str:
         """The code that an input means. A code wins over a provider id of the same spelling."""
