@@ -81,7 +81,7 @@ def test_applying_a_file_to_a_shared_agent_asks_first(console, api, provider, ne
     console.sign_in(api, "assistant")
     console.say("Add the file.")
     console.click("Apply")
-    expect(console.dialog).to_contain_text("salaries.md")
+    expect(console.dialog).to_contain_text("Let other projects read this?")
     console.answer("Keep it private")
     console.sees("it stays private")
     assert api.read(f"agents/{agent}")["tools"] == []

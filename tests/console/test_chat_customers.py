@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.channels.test_mail_loses_nothing import sample
 from tests.console.test_chat import MARKUP, lose_the_next_answer
 from tests.rig.provider import refuse, say
 
@@ -93,10 +94,9 @@ def test_a_person_takes_over_and_hands_back(console, api, customers, provider):
 
 def test_a_forwarded_mail_and_why_it_was_not_answered_are_shown(console, api, customers, provider):
     provider.will(refuse(400, "invalid_request_error", "Filtered."))
-    text = "See below.\n\nOn Monday, Ana <ana@example.com> wrote:\n> The jug is cracked."
-    customers.mail(customers.plan("email"), customers.letter(text))
+    customers.mail(customers.plan("email"), sample("forward"))
     console.sign_in(api, f"chats/{api.all('inbox')[0]['chat']}")
-    expect(console.field("Quoted or forwarded")).to_contain_text("The jug is cracked.")
+    expect(console.field("Quoted or forwarded")).to_contain_text("Parcel 9914 was returned")
     expect(console.messages).to_contain_text("Not answered: the run failed")
     expect(console.button("Retry")).to_have_count(0)
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.console.test_chat import lose_the_next_answer
+from tests.rig.bedrock import ScriptedBedrock
 from tests.rig.browser import chromium
 from tests.rig.client import eventually
 from tests.rig.provider import say
@@ -85,7 +86,8 @@ def test_a_refused_microphone_says_what_to_do(console, api):
 
 
 def test_a_provider_without_voice_is_told_before_recording(console, api, configure):
-    configure(TOOLROLL_CATALOG="bedrock")
-    console.sign_in(api, "new")
-    console.click("Record a voice message")
-    console.sees("cannot transcribe speech")
+    with ScriptedBedrock() as bedrock:
+        configure(**bedrock.settings)
+        console.sign_in(api, "new")
+        console.click("Record a voice message")
+        console.sees("cannot transcribe speech")

@@ -1,8 +1,10 @@
 // A chat that its first message will start.
 
 import { useState } from "preact/hooks";
+import { hasStatus } from "../api/problem";
 import { rename } from "../shell/router";
 import { OwnChat } from "./OwnChat";
+import { Unopened } from "./Unopened";
 import { useThread } from "./useThread";
 
 export function NewChatPage() {
@@ -12,5 +14,6 @@ export function NewChatPage() {
     rename(`chats/${chat}`);
     setId(chat);
   }
+  if (id && hasStatus(thread.problem, 404)) return <Unopened id={id} thread={thread} />;
   return <OwnChat id={id} thread={thread} onStarted={started} />;
 }

@@ -2,6 +2,7 @@
 
 import { type ComponentChildren, Fragment } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { me } from "../shell/session";
 import { Button } from "../ui/Button";
 import { Failed } from "../ui/loading";
 import { MessageView } from "./MessageView";
@@ -25,7 +26,7 @@ export function Transcript({ thread, live, none, retry }: Props) {
 
   // What this tab sends is brought into view. What arrives does not move a reader who has scrolled up.
   const sent = live?.question !== undefined && live.run;
-  const lastOwn = messages.findLast(({ role }) => role === "staff")?.id;
+  const lastOwn = messages.findLast(({ role, user }) => role === "staff" && user === me().user)?.id;
   useLayoutEffect(() => {
     if (sent || lastOwn) scroller.current?.scrollTo(0, 0); // It scrolls from the end.
   }, [sent, lastOwn]);
