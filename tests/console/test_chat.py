@@ -122,7 +122,8 @@ def test_a_busy_chat_shows_its_turn_and_keeps_the_text(console, api, provider, t
 def lose_the_next_answer(console, pattern):
     def lose(route):
         if route.request.method != "POST":
-            return route.fallback()
+            route.fallback()
+            return
         route.fetch()
         route.abort()
         console.page.unroute(pattern)

@@ -59,6 +59,17 @@ def test_two_proposals_on_one_record_both_apply_even_from_a_failed_turn(console,
     assert api.read(f"agents/{agent}")["tools"] == [SEARCH, files]
 
 
+def test_a_list_of_tools_is_compared_entry_by_entry(console, api, provider, http_tool):
+    agent = api.agent(SEARCH, http_tool(name="refund", method="POST"))
+    provider.will(
+        call("update_agent", {"id": agent, "tools": [SEARCH, http_tool()]}), say("Please apply it.")
+    )
+    console.sign_in(api, "assistant")
+    console.say("Let it only read.")
+    expect(console.region("Proposal").locator("del")).to_contain_text(["• HTTP request name: refund"])
+    expect(console.region("Proposal").locator("ins")).to_contain_text(["• HTTP request name: order"])
+
+
 def test_a_proposal_does_not_overwrite_a_later_edit(console, api, provider):
     contact = api.create("contacts", email="old@example.com")["id"]
     provider.will(

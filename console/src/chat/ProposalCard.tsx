@@ -1,5 +1,7 @@
 // A change that the assistant may not make itself.
 
+import { diffArrays } from "diff";
+import { h } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { post } from "../api/client";
 import type { CollectionName, Schemas } from "../api/types";
@@ -20,6 +22,29 @@ type Proposal = Schemas["Proposal"];
 function Reason({ reason }: { reason: string }) {
   const key = Object.entries(english).find(([, text]) => text === reason)?.[0] ?? "";
   return t.has(key) ? t(key) : <span lang="en">{reason}</span>;
+}
+
+/** A list is compared entry by entry, since the words of two different tools would interleave. */
+function FieldDiff({
+  before,
+  after,
+  names,
+}: {
+  before: unknown;
+  after: unknown;
+  names: Map<string, string>;
+}) {
+  if (!Array.isArray(after))
+    return <TextDiff before={outline(before, names)} after={outline(after, names)} />;
+  const entries = (list: unknown) =>
+    Array.isArray(list) ? list.map((entry) => outline([entry], names)) : [];
+  return (
+    <pre class="text-diff" tabIndex={0}>
+      {diffArrays(entries(before), entries(after)).map(({ value, added, removed }) =>
+        added || removed ? h(added ? "ins" : "del", null, value) : value,
+      )}
+    </pre>
+  );
 }
 
 function ProposalCard({ chat, proposal, path }: { chat: Chat; proposal: Proposal; path: string }) {
@@ -58,7 +83,7 @@ function ProposalCard({ chat, proposal, path }: { chat: Chat; proposal: Proposal
               {Object.entries(proposal.body).map(([field, value]) => (
                 <div key={field}>
                   <strong>{fieldName(field)}</strong>
-                  <TextDiff before={outline(before[field], names)} after={outline(value, names)} />
+                  <FieldDiff before={before[field]} after={value} names={names} />
                 </div>
               ))}
               <Problem problem={!applied && problem} />

@@ -71,7 +71,7 @@ export default {
   unclearName: "Varios agentes se llaman {name}. Escribe @ y elige uno de la lista.",
   agentMode: "Modo agente",
   model: "Modelo",
-  defaultModel: "Modelo por defecto",
+  defaultModel: "Por defecto",
 
   record: "Grabar un mensaje de voz",
   recording: "Grabando",
