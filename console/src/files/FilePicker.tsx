@@ -1,6 +1,6 @@
-// The control of a field that holds files: upload one, or choose an earlier upload.
+// The control of a field that holds files: upload or drop one, or choose an earlier upload.
 
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { get, remove } from "../api/client";
 import type { Schemas } from "../api/types";
 import type { Labelling } from "../forms/fields";
@@ -8,16 +8,18 @@ import { can } from "../shell/session";
 import { Button } from "../ui/Button";
 import { type Close, confirmThen, Dialog, openDialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-import { Badge, Empty, Row, Tile } from "../ui/layout";
+import { Badge, Empty, Notice, Row, Tile } from "../ui/layout";
 import { refresh, useLoad } from "../ui/loading";
 import { PagedList } from "../ui/PagedList";
 import { Dotted, When } from "../ui/text";
 import { t } from "./messages";
-import { UploadButton } from "./UploadButton";
+import { BrowseButton } from "./UploadButton";
+import { useUploads } from "./useUploads";
+import "./files.css";
 
 type StoredFile = Schemas["File"];
 
-function EarlierUploads({ close, onDeleted }: { close: Close<string>; onDeleted(id: string): void }) {
+function EarlierUploads({ close, onDeleted }: { close: Close<StoredFile>; onDeleted(id: string): void }) {
   async function drop({ id, name }: StoredFile) {
     const work = () => remove(`files/${id}`);
     if (
@@ -54,7 +56,7 @@ function EarlierUploads({ close, onDeleted }: { close: Close<string>; onDeleted(
               <Button
                 label={t("choose")}
                 name={t("chooseNamed", { name: file.name })}
-                onClick={() => close(file.id)}
+                onClick={() => close(file)}
               />
             ) : (
               <Badge tone="warn">{t("unfinished")}</Badge>
@@ -91,32 +93,82 @@ interface Props {
   onChange(ids: string[]): void;
   multiple?: boolean;
   labelling?: Labelling;
+  /** Why a file of this name does not fit here, if it does not. */
+  objection?(name: string): string | undefined;
 }
 
-export function FilePicker({ ids, onChange, multiple, labelling }: Props) {
+export function FilePicker({ ids, onChange, multiple, labelling, objection }: Props) {
   // Uploads end one after another, each later than the drawing that started them.
   const latest = useRef(ids);
   latest.current = ids;
+  const node = useRef<HTMLDivElement>(null);
+  const [unfit, setUnfit] = useState<{ name: string; why: string }[]>([]);
+  const [hovered, setHovered] = useState(false);
   const without = (id: string) => latest.current.filter((each) => each !== id);
   const add = (id: string) => onChange(multiple ? [...without(id), id] : [id]);
   const drop = (id: string) => onChange(without(id));
+  const { upload, busy, news } = useUploads({ onUploaded: ({ id }) => add(id) });
+
+  /** Those that fit. It says why the others do not. */
+  function fitting<Named extends { name: string }>(files: Named[]) {
+    const objected = ({ name }: Named) =>
+      files.length > 1 && !multiple ? t("oneAtATime") : objection?.(name);
+    setUnfit(files.map((file) => ({ name: file.name, why: objected(file) ?? "" })).filter(({ why }) => why));
+    return files.filter((file) => !objected(file));
+  }
 
   async function choose() {
-    const id = await openDialog<string>((close) => <EarlierUploads close={close} onDeleted={drop} />);
-    if (id) add(id);
+    const file = await openDialog<StoredFile>((close) => <EarlierUploads close={close} onDeleted={drop} />);
+    for (const { id } of fitting(file ? [file] : [])) add(id);
+  }
+
+  function dragged(event: DragEvent) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    setHovered(event.type === "dragover");
+    if (event.type === "drop") upload(fitting([...event.dataTransfer.files]));
+  }
+
+  function takeOut(id: string) {
+    node.current?.focus(); // The button that has the focus is about to go.
+    drop(id);
   }
 
   return (
-    <div {...labelling} class="picker" role="group" tabIndex={-1}>
+    <div
+      {...labelling}
+      ref={node}
+      class={hovered ? "picker hovered" : "picker"}
+      role="group"
+      tabIndex={-1}
+      onDragOver={dragged}
+      onDragLeave={dragged}
+      onDrop={dragged}
+    >
       <div class="actions">
         {ids.map((id) => (
-          <Chip key={id} id={id} drop={() => drop(id)} />
+          <Chip key={id} id={id} drop={() => takeOut(id)} />
         ))}
       </div>
       <div class="actions">
-        <UploadButton label={t("upload")} icon="share" multiple={multiple} onUploaded={({ id }) => add(id)} />
+        <BrowseButton
+          label={t("upload")}
+          icon="share"
+          multiple={multiple}
+          busy={busy}
+          onChosen={(files) => upload(fitting(files))}
+        />
         <Button label={t("chooseEarlier")} look="plain" onClick={choose} />
       </div>
+      {news}
+      {unfit.map(({ name, why }) => (
+        <Notice key={name} tone="bad">
+          <div role="alert">
+            <strong>{name}</strong>
+            <p>{why}</p>
+          </div>
+        </Notice>
+      ))}
     </div>
   );
 }

@@ -1,19 +1,28 @@
 // Asking before a change lets other projects read a file.
 
 import type { ApiProblem } from "../api/problem";
-import { FaultText } from "../problems/Problem";
+import { formatList } from "../i18n/format";
 import { Button } from "../ui/Button";
 import { Dialog, openDialog } from "../ui/Dialog";
 import { t } from "./messages";
+
+const MOST_NAMED = 20; // The server names no more projects than this.
+
+type Named = { name: string }[];
+
+function whoCouldRead(exposes: { files: Named; published: boolean; projects: Named }) {
+  const files = formatList(exposes.files.map(({ name }) => name));
+  if (exposes.published) return t("exposePublished", { files });
+  const projects = exposes.projects.map(({ name }) => name);
+  if (projects.length >= MOST_NAMED) projects.push(t("anyOthers"));
+  return t("exposeShared", { files, count: projects.length, projects: formatList(projects) });
+}
 
 /** Resolves to whether the person agreed to what the server's refusal describes. */
 export const mayExpose = (problem: ApiProblem) =>
   openDialog<boolean>((close) => (
     <Dialog title={t("exposeTitle")} close={close}>
-      {/* The server's remedy is a query parameter, which the buttons replace. */}
-      <p>
-        <FaultText fault={{ ...problem.faults[0], remedy: "" }} />
-      </p>
+      <p>{whoCouldRead(problem.body.exposes as Parameters<typeof whoCouldRead>[0])}</p>
       <p class="muted">{t("exposeWarning")}</p>
       <footer>
         <Button label={t("keepPrivate")} onClick={() => close(false)} />

@@ -16,6 +16,18 @@ export default {
   search: "Search files",
   none: "No files yet",
   noneHint: "What you upload is listed here.",
+  oneAtATime: "Only one file fits here. Drop just that one.",
+  replace: "Replace",
+  replaceNamed: "Replace {name}",
+  replaceQuestion: "Replace {name} with {next}?",
+  alsoUsedBy:
+    "{agents} {count, plural, one {uses} other {use}} this file too, and will answer from the new content.",
+  readElsewhere: "Other projects can read the new content through {agents}, which you shared or published.",
+  replaced: "Uploaded. Agents answer from the old content until they have read it.",
+  exposeShared: "This agent is shared, so {projects} {count, plural, other {could}} read {files}.",
+  exposePublished:
+    "This agent is published in the marketplace, so every project of this deployment could read {files}.",
+  anyOthers: "any other project that has it",
   exposeTitle: "Let other projects read this?",
   exposeWarning: "They can have the agent quote all that its tools read. That cannot be taken back.",
   keepPrivate: "Keep it private",

@@ -20,6 +20,20 @@ export default {
   search: "Buscar archivos",
   none: "Todavía no hay archivos",
   noneHint: "Lo que subas aparecerá aquí.",
+  oneAtATime: "Aquí solo cabe un archivo. Suelta solo ese.",
+  replace: "Reemplazar",
+  replaceNamed: "Reemplazar {name}",
+  replaceQuestion: "¿Reemplazar {name} por {next}?",
+  alsoUsedBy:
+    "{agents} también {count, plural, one {usa este archivo y responderá} other {usan este archivo y responderán}} con el contenido nuevo.",
+  readElsewhere:
+    "Otros proyectos pueden leer el contenido nuevo a través de {agents}, que compartiste o publicaste.",
+  replaced: "Subido. Los agentes responden con el contenido anterior hasta que lo hayan leído.",
+  exposeShared:
+    "Este agente está compartido, así que {projects} {count, plural, one {podría} other {podrían}} leer {files}.",
+  exposePublished:
+    "Este agente está publicado en el mercado, así que todos los proyectos de esta instalación podrían leer {files}.",
+  anyOthers: "cualquier otro proyecto que lo tenga",
   exposeTitle: "¿Permitir que otros proyectos lean esto?",
   exposeWarning:
     "Pueden hacer que el agente cite todo lo que leen sus herramientas. Eso no se puede deshacer.",
