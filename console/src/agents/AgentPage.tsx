@@ -6,6 +6,6 @@ import "./agents.css";
 
 export const AgentPage = (_: { id: string }) => (
   <Page>
-    <Heading title={t("title")} />
+    <Heading title={t("agent")} />
   </Page>
 );
