@@ -12,7 +12,7 @@ import { t } from "./messages";
 const NEED_DETAIL = new Set([
   ...["invalid", "not_a_choice", "not_a_schema", "bad_code", "not_yaml", "cannot_start", "run_failed"],
   ...["unreadable_file", "ambiguous_table", "unknown_sheet"],
-  ...["provider_error", "provider_failed", "provider_key_refused", "provider_unsupported"],
+  ...["provider_error", "provider_key_refused", "provider_unsupported"],
 ]);
 
 const nameOf = (each: unknown) => String((each as { name?: string } | null)?.name ?? each);

@@ -1,6 +1,6 @@
 """The one DynamoDB table: consistent reads, and conditional writes that commit together.
 
-A partition key starts with the kind of thing that it holds. The roles in template.yaml grant
+A partition key starts with the kind of thing that it holds. The roles in infra/access.yaml grant
 access by that prefix.
 """
 
