@@ -14,7 +14,7 @@ export interface Edit {
   /** What those fields held when the person began. By default, what the record holds. */
   base?: Values;
   labels?: Record<string, string>;
-  /** Combines two changes of one field, such as a list. Undefined leaves the choice to the person. */
+  /** Combines two changes of one field, such as a list, and may be async. Undefined asks the person. */
   merge?: (field: string, versions: { base: unknown; mine: unknown; theirs: unknown }) => unknown;
 }
 
@@ -25,9 +25,11 @@ async function rebased({ changed, base, labels, merge }: Edit, latest: Values): 
   for (const [field, mine] of Object.entries(changed)) {
     const theirs = latest[field];
     if (same(mine, theirs)) continue;
-    const merged = same(theirs, base?.[field]) ? mine : merge?.(field, { base: base?.[field], mine, theirs });
+    const merged = same(theirs, base?.[field])
+      ? mine
+      : await merge?.(field, { base: base?.[field], mine, theirs });
     if (merged === undefined) clashes.push({ field, label: labels?.[field] ?? field, mine, theirs });
-    else kept[field] = merged;
+    else if (!same(merged, theirs)) kept[field] = merged;
   }
   if (!clashes.length) return kept;
   const chosen = await openDialog<Values>((close) => <ClashDialog clashes={clashes} close={close} />);
