@@ -36,7 +36,7 @@ export default {
   revision: "Revision",
   updated: "Updated",
   published: "Published",
-  publisher: "Publisher",
+  owner: "Owner",
   plans: "Plans",
   itsId: "its id",
   allAgents: "See all agents",

@@ -38,7 +38,7 @@ export default {
   revision: "Revisión",
   updated: "Actualizado",
   published: "Publicado",
-  publisher: "Publicado por",
+  owner: "Propietario",
   plans: "Planes",
   itsId: "su id",
   allAgents: "Ver todos los agentes",
