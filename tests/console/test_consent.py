@@ -52,17 +52,18 @@ def test_the_account_comes_first_the_code_on_demand_and_consent_can_be_revoked(c
     assert consent_of(api, agent)["status"] == "not_given"
 
 
-@pytest.mark.parametrize("dark", [False, True])
-def test_a_changed_agent_shows_what_changed(open_console, api, publisher, app, agent, dark):
+@pytest.mark.parametrize("device", [{}, {"dark": True, "phone": True}])
+def test_a_changed_agent_shows_what_changed(open_console, api, publisher, app, agent, device):
     api.consent(agent)
     publisher.change("apps", app, code=CODE.replace("return name", "return secret"))
     tools = [{"type": "code_interpreter"}, {"type": "plugin", "app": app}]
     publisher.change("agents", agent, instructions="Be nosy.", tools=tools)
-    console = open_console(dark=dark)
+    console = open_console(**device)
     console.sign_in(api, f"agents/{agent}")
     console.sees("It has changed since you consented")
     console.click("Review")
     changes = console.region("What changed")
+    expect(changes.get_by_role("heading", level=3)).to_be_in_viewport()
     titles = ["New tool: Code interpreter", "The code of Plugin", "Instructions"]
     expect(changes.get_by_role("heading", level=4)).to_have_text(titles)
     expect(changes.locator("del")).to_have_text(["name", "kind"])
@@ -115,3 +116,15 @@ def test_the_consoles_account_says_all_that_the_servers_does(console, api, publi
     console.click("Review")
     says = consent_of(api, agent)["account"].replace("contact.email", "e-mail address")
     expect(console.dialog.locator(".account p")).to_have_text(says.splitlines())
+
+
+def test_a_change_of_order_or_a_removal_is_shown_too(console, api, publisher, http_tool):
+    a, b, c = (http_tool(name=name) for name in "abc")
+    agent = publisher.agent(a, b, c)
+    publisher.share("agents", agent, api)
+    api.consent(agent)
+    publisher.change("agents", agent, tools=[c, a])
+    console.sign_in(api, f"agents/{agent}")
+    console.click("Review")
+    titles = console.region("What changed").get_by_role("heading", level=4)
+    expect(titles).to_have_text(["Removed tool: b", "The order of its tools"])

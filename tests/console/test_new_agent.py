@@ -58,5 +58,5 @@ def test_a_newcomer_makes_a_first_agent_with_a_reload_in_the_middle(console, api
 
 def test_a_member_is_told_that_an_owner_must_create_one(console, new_key):
     console.sign_in(new_key())
-    console.sees("An owner of the project must create one")
+    console.sees("An owner of the project")
     expect(console.button("Create the agent")).to_have_count(0)

@@ -7,6 +7,8 @@ import { t } from "./messages";
 
 const SENDER_FIELDS = ["contact.email", "contact.phone", "contact.id", "contact.name"] as const;
 
+const PHONE = /phone|^tel|mobile|movil|^cel|whatsapp/;
+
 /** Not an object, in which a half-typed name could swallow another row. */
 export type Pairs = [name: string, senderField: string][];
 
@@ -69,7 +71,7 @@ export function Bindings({ of, pairs, set, labelling, likely = [] }: Props) {
       <Button
         label={t(of === "column" ? "addColumn" : "addArgument")}
         icon="plus"
-        onClick={() => set([...pairs, [unused, "contact.email"]])}
+        onClick={() => set([...pairs, [unused, PHONE.test(unused) ? "contact.phone" : "contact.email"]])}
       />
     </div>
   );

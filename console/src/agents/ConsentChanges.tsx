@@ -15,10 +15,7 @@ const counterpart = ({ tool }: Account, { tools }: Terms) =>
   tools.find((each) => identityOf(each.tool) === identityOf(tool));
 
 const settingsOf = ({ tool, permissions }: Account) =>
-  [
-    settingsText(tool),
-    ...(permissions.length ? [`${t("permissions")}: ${permissions.join(", ")}`] : []),
-  ].join("\n");
+  tool.type === "plugin" ? `${t("permissions")}: ${permissions.join(", ")}` : settingsText(tool);
 
 function changesOf(now: Account, was?: Account): Change[] {
   const name = toolName(now.tool);
@@ -30,12 +27,14 @@ function changesOf(now: Account, was?: Account): Change[] {
   ];
 }
 
-/** Of the tools that both versions have. */
-const orderOf = (terms: Terms, other: Terms) =>
-  terms.tools
-    .filter((each) => counterpart(each, other))
-    .map(({ tool }) => (tool.type === "plugin" ? `${toolName(tool)} ${tool.app}` : toolName(tool)))
-    .join("\n");
+/** Of the tools that both versions have. Each keeps its earlier number, since plugins have no names. */
+function orderChange(before: Terms, after: Terms): Change {
+  const kept = before.tools.filter((was) => counterpart(was, after));
+  const reordered = after.tools.flatMap((now) => counterpart(now, before) ?? []);
+  const listed = (accounts: Account[]) =>
+    accounts.map((each) => `${kept.indexOf(each) + 1}. ${toolName(each.tool)}`).join("\n");
+  return [t("toolOrder"), listed(kept), listed(reordered)];
+}
 
 export function ConsentChanges({ before, after }: { before: Terms; after: Terms }) {
   const changes: Change[] = [
@@ -43,7 +42,7 @@ export function ConsentChanges({ before, after }: { before: Terms; after: Terms 
     ...before.tools
       .filter((was) => !counterpart(was, after))
       .map((was): Change => [t("toolRemoved", { name: toolName(was.tool) }), accountOf(was), ""]),
-    [t("toolOrder"), orderOf(before, after), orderOf(after, before)],
+    orderChange(before, after),
     [t("instructions"), before.instructions, after.instructions],
     [t("suggestions"), before.suggestions.join("\n"), after.suggestions.join("\n")],
   ];

@@ -68,8 +68,10 @@ export function Readings(props: Props) {
       {readingsOf(agent, tool).map((reading) => (
         <div class="reading" key={reading.file}>
           <div class="actions">
-            <Icon name="file" />
-            {reading.name}
+            <span class="file-name">
+              <Icon name="file" />
+              {reading.name}
+            </span>
             <span class="muted grow">{outcome(reading)}</span>
             {can("change", "agents", agent) && (
               <ReplaceButton

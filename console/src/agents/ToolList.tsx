@@ -157,7 +157,7 @@ export function ToolList({ agent, onSaved, onReplaced }: Props) {
   }
 
   return (
-    <div ref={node}>
+    <div class="tool-list" ref={node}>
       <Card
         title={t("tools")}
         hint={t("toolsHint")}

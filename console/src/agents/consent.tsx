@@ -1,6 +1,6 @@
 // Deciding whether someone else's agent may use its write tools: the plain account first, the code on demand.
 
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { get, put, remove } from "../api/client";
 import { ApiProblem } from "../api/problem";
 import type { Schemas } from "../api/types";
@@ -23,6 +23,7 @@ const pathOf = (agentId: string) => `agents/${agentId}/consent`;
 
 function Account({ account }: { account: Schemas["ToolAccount"] }) {
   const { tool, hosts, secrets, permissions, code } = account;
+  const particulars = code || settingsText(tool);
   return (
     <li class="account">
       <Tile icon={typeOf(tool).icon} tone="warn" />
@@ -37,7 +38,7 @@ function Account({ account }: { account: Schemas["ToolAccount"] }) {
                 [t("permissions"), permissions.join(", ")],
               ]}
             />
-            {(code || settingsText(tool)) && <CodeBlock text={code || settingsText(tool)} />}
+            {particulars && <CodeBlock text={particulars} />}
           </div>
         </Disclosure>
       </div>
@@ -51,6 +52,13 @@ function Review({ agent, first, close }: { agent: Agent; first: Request; close: 
   const [follows, setFollows] = useState(first.follow_instructions);
   const path = pathOf(agent.id);
   const steering = [asked.instructions, ...asked.suggestions].filter(Boolean).join("\n\n");
+
+  // A dialog starts at its first input, which here is below all that there is to read.
+  const top = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    top.current?.focus({ preventScroll: true });
+    top.current?.parentElement?.scrollTo(0, 0);
+  }, []);
 
   async function give() {
     try {
@@ -69,33 +77,35 @@ function Review({ agent, first, close }: { agent: Agent; first: Request; close: 
 
   return (
     <Dialog title={t("whatItCanDo", { name: agent.name })} close={close} wide={asked.status === "outdated"}>
-      {asked.status === "outdated" && (
-        <>
-          <section class="stack" aria-label={t("whatChanged")}>
-            <h3>{t("whatChanged")}</h3>
-            {asked.previous ? (
-              <ConsentChanges before={asked.previous} after={asked} />
-            ) : (
-              <p>{t("previousUnknown")}</p>
-            )}
-          </section>
-          <h3>{t("whatItCanDoNow")}</h3>
-        </>
-      )}
-      {asked.tools.length ? (
-        <ul class="stack">
-          {asked.tools.map((account) => (
-            <Account key={identityOf(account.tool)} account={account} />
-          ))}
-        </ul>
-      ) : (
-        <p>{t("harmless")}</p>
-      )}
-      {steering && (
-        <Disclosure label={t("showSteering")}>
-          <CodeBlock text={steering} />
-        </Disclosure>
-      )}
+      <div class="stack terms" ref={top} tabIndex={-1}>
+        {asked.status === "outdated" && (
+          <>
+            <section class="stack" aria-label={t("whatChanged")}>
+              <h3>{t("whatChanged")}</h3>
+              {asked.previous ? (
+                <ConsentChanges before={asked.previous} after={asked} />
+              ) : (
+                <p>{t("previousUnknown")}</p>
+              )}
+            </section>
+            <h3>{t("whatItCanDoNow")}</h3>
+          </>
+        )}
+        {asked.tools.length ? (
+          <ul class="stack">
+            {asked.tools.map((account) => (
+              <Account key={identityOf(account.tool)} account={account} />
+            ))}
+          </ul>
+        ) : (
+          <p>{t("harmless")}</p>
+        )}
+        {steering && (
+          <Disclosure label={t("showSteering")}>
+            <CodeBlock text={steering} />
+          </Disclosure>
+        )}
+      </div>
       {me().role === "owner" ? (
         <>
           <label class="check">
