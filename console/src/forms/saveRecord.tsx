@@ -35,11 +35,13 @@ async function rebased({ changed, base, labels, merge }: Edit, latest: Values): 
   return { ...kept, ...chosen };
 }
 
-/** `path` is such as "agents/ID". Returns the record as it is stored afterwards. */
+/** `path` is such as "agents/ID". Returns the record as it is stored afterwards. `write` must send If-Match. */
 export async function saveRecord<Stored extends { revision: number }>(
   path: string,
   record: Stored,
   edit: Edit,
+  write = (changed: Values, latest: Stored) =>
+    call<Stored>("PATCH", path, { body: changed, headers: ifMatch(latest) }),
 ): Promise<Stored> {
   let latest = record;
   let pending: Edit = { ...edit, base: { ...record, ...edit.base } };
@@ -47,7 +49,7 @@ export async function saveRecord<Stored extends { revision: number }>(
     const changed = await rebased(pending, latest);
     if (!Object.keys(changed).length) return latest;
     try {
-      return await call<Stored>("PATCH", path, { body: changed, headers: ifMatch(latest) });
+      return await write(changed, latest);
     } catch (problem) {
       if (!hasStatus(problem, 412) || tries === TRIES) throw problem;
     }
