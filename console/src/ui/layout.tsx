@@ -105,15 +105,17 @@ export const Empty = ({
   </div>
 );
 
-/** The children go at its end. */
+/** The children go at its end. A link cannot hold a button, so that goes `beside` it. */
 export function Row({
   href,
   picture,
   title,
   text,
+  beside,
   children,
 }: {
   href?: string;
+  beside?: Children;
   picture?: Children;
   title: Children;
   text?: Children;
@@ -130,7 +132,7 @@ export function Row({
     </>
   );
   return (
-    <li>
+    <li class={beside ? "with-button" : undefined}>
       {href ? (
         <a class="row" href={href}>
           {parts}
@@ -138,6 +140,7 @@ export function Row({
       ) : (
         <div class="row">{parts}</div>
       )}
+      {beside}
     </li>
   );
 }
