@@ -374,6 +374,8 @@ Resources:
         Contacts: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/contacts/{id}"}}
         Agents: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/agents/{id}"}}
         Profiles: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: "/v1/profiles/{id}"}}
+        StudioFormat: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/studio/format}}
+        StudioParse: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/studio/parse}}
 
   CreateFunction:
     Type: AWS::Serverless::Function

@@ -17,6 +17,8 @@ List:
 Get:
   Routes:
     <Collection>: GET /v1/<collection>/{id}
+    StudioFormat: POST /v1/studio/format
+    StudioParse: POST /v1/studio/parse
 
 Create:
   Layers: [!Ref SandboxLayer]

@@ -33,6 +33,8 @@ MEMBERS_WRITE = {
     "create_file",
     "create_run",
     "preview_run",
+    "format_document",
+    "parse_document",
     "post_message",
     "receive_chat_message",
     "create_chat_completion",
@@ -85,6 +87,7 @@ def send(client, name, victim):
         "messages": [{"role": "user", "content": "Hi"}],
         "channel": "chat", "text": "Hi", "contact": "c", "message_id": "m", "plan": ids["plans"],
         "agent": ids["agents"], "chat": ids["chats"],
+        "collection": "agents", "record": {"id": ids["agents"]}, "format": "yaml",
     }  # fmt: skip
     if "openai" in path:
         values["model"] = ids["agents"]

@@ -1693,6 +1693,18 @@ export interface components {
             /** Next Cursor */
             next_cursor?: string | null;
         };
+        /** ParsedText */
+        ParsedText: {
+            /** Document */
+            document: unknown;
+            /**
+             * Lines
+             * @description The line of each field, such as `tools[0].name`.
+             */
+            lines: {
+                [key: string]: number;
+            };
+        };
         /** Plan */
         Plan: {
             /**
@@ -2549,6 +2561,45 @@ export interface components {
             status: "pending" | "running" | "done" | "skipped" | "failed";
             /** Error */
             error?: string | null;
+        };
+        /** StudioDocument */
+        StudioDocument: {
+            /**
+             * Fields
+             * @description The record without its read-only fields.
+             */
+            fields: {
+                [key: string]: unknown;
+            };
+            /** Yaml */
+            yaml: string;
+            /**
+             * Sticky
+             * @description Fields that keep their value if a PUT leaves them out.
+             */
+            sticky: string[];
+        };
+        /** StudioInput */
+        StudioInput: {
+            /**
+             * Collection
+             * @enum {string}
+             */
+            collection: "chats" | "apps" | "contacts" | "agents" | "profiles" | "plans";
+            /** Record */
+            record: {
+                [key: string]: unknown;
+            };
+        };
+        /** StudioText */
+        StudioText: {
+            /**
+             * Format
+             * @enum {string}
+             */
+            format: "yaml" | "json";
+            /** Text */
+            text: string;
         };
         /**
          * Table

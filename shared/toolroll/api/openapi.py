@@ -15,6 +15,7 @@ from toolroll.api import (
     problems,
     runs,
     secrets,
+    studio,
 )
 from toolroll.api.app import application
 from toolroll.api.channels import chat, form, widget
@@ -49,6 +50,7 @@ def document() -> dict[str, Any]:
             widget,
             form,
             secrets,
+            studio,
             access,
             about,
             console,

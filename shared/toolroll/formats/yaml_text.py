@@ -1,9 +1,12 @@
 """YAML as another spelling of JSON, so that `no`, `007` and `2027-01-01` stay the text that was typed."""
 
+import json
 import re
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import yaml
+from pydantic_core import from_json
 
 from toolroll.domain.problems import Problem
 
@@ -15,6 +18,7 @@ _PLAIN = {
     "float": r"-?(0|[1-9][0-9]*)\.[0-9]+([eE](-[0-9]{1,3}|\+[0-9]{1,2}))?",
 }
 _DEPTH = 50
+_PATH_CHARS = 200
 
 
 class _Loader(yaml.SafeLoader):
@@ -33,6 +37,11 @@ class _Loader(yaml.SafeLoader):
         self.depth += 1
         node = super().compose_node(parent, index)
         self.depth -= 1
+        if isinstance(node, yaml.ScalarNode):
+            try:  # JSON spells an emoji as two escapes, which YAML leaves apart.
+                node.value = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
+            except UnicodeError:
+                raise yaml.MarkedYAMLError(None, None, "half a character", event.start_mark) from None
         return node
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
@@ -75,6 +84,38 @@ def load(content: bytes | str) -> Any:
         ) from None
     except yaml.YAMLError:
         raise Problem(400, "This is not UTF-8 or UTF-16 text.", "Save it as UTF-8.", field="body") from None
+
+
+def load_with_lines(text: str) -> tuple[Any, dict[str, int]]:
+    """Also the line of each field, under the name that a problem would give it."""
+    return load(text), dict(_lines(yaml.compose(text, _Loader), ""))
+
+
+def load_json_with_lines(text: str) -> tuple[Any, dict[str, int]]:
+    try:
+        document = from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        line = int(found[1]) if (found := re.search(r"at line (\d+)", str(error))) else 1
+        remedy = "Correct it at that place."
+        raise Problem(
+            400, f"Not valid JSON: {error}.", remedy, field="body", line=line, code="not_json"
+        ) from None
+    # In ASCII and without tabs, JSON is YAML, whose parser knows lines and refuses a repeated key.
+    plain = re.sub(r"[^\x00-\x7e]", lambda found: json.dumps(found[0])[1:-1], text).replace("\t", " ")
+    return document, load_with_lines(plain)[1]
+
+
+def _lines(node: yaml.Node | None, path: str) -> Iterator[tuple[str, int]]:
+    if isinstance(node, yaml.MappingNode):
+        for key, value in node.value:
+            # A long key would be repeated in the name of everything under it.
+            if len(field := f"{path}.{key.value}" if path else key.value) <= _PATH_CHARS:
+                yield field, key.start_mark.line + 1
+                yield from _lines(value, field)
+    elif isinstance(node, yaml.SequenceNode):
+        for index, item in enumerate(node.value):
+            yield f"{path}[{index}]", item.start_mark.line + 1
+            yield from _lines(item, f"{path}[{index}]")
 
 
 def dump(value: Any) -> str:
