@@ -241,6 +241,26 @@ def test_a_draft_survives_escape_back_and_reload_until_it_is_discarded(console, 
     expect(console.field("User")).to_have_value("")
 
 
+def test_a_closed_tabs_draft_waits_for_the_same_person_until_they_sign_out(console, api, new_key):
+    def typed(who, text=None):
+        tab = console.second_tab()
+        tab.sign_in(who, "access")
+        tab.click("New key")
+        found = tab.field("User").input_value()
+        if text:
+            tab.field("User").fill(text)
+        with tab.page.expect_event("close"):
+            tab.page.close(run_before_unload=True)
+        return found
+
+    assert [typed(api, "clerk"), typed(new_key("ana", role="owner")), typed(api)] == ["", "", "clerk"]
+    console.sign_in(api)
+    console.click("Sign out")
+    with console.page.expect_event("load"):
+        console.answer("Sign out")
+    assert typed(api) == ""
+
+
 def test_a_secret_is_never_stored_and_leaving_it_asks(console, api):
     page, asked = console.page, []
     console.sign_in(api, "access")
@@ -375,8 +395,10 @@ def test_markdown_renders_and_loads_nothing(parts):
     parts.visit("parts/Text")
     shown = parts.page.locator(".markdown")
     parts.field("Text").fill(
-        "- one\nwrapped\n- **bold *and* more**\n\n[mail](mailto:a@example.com) [a [b]](https://x.example/c_(d)) "
-        "![pixel](https://x.example/p.png) [bad](javascript:void(0)) <b>raw</b> &amp; notes.md\n\n|n|\n|-:|\n|1|"
+        "- one\nwrapped\n- **bold *and* more**\n\n"
+        "[mail](mailto:a@example.com) [a [b]](https://x.example/c_(d)) "
+        "![pixel](https://x.example/p.png) [bad](javascript:void(0)) <b>raw</b> &amp; notes.md"
+        "\n\n|n|\n|-:|\n|1|"
     )
     expect(shown.locator("li")).to_have_text(["one wrapped", "bold and more"])
     expect(shown.locator("strong > em")).to_have_text("and")
