@@ -1,21 +1,66 @@
-// A placeholder: the heading of any record's page, which is to carry Edit, Studio, History, Share and Delete.
+// The heading of any record's page, with the verbs that this key may use on it.
 
 import type { ComponentChildren } from "preact";
 import type { CollectionName, Records } from "../api/types";
+import { PublishButton } from "../marketplace/publishing";
+import { can } from "../shell/session";
+import { Button, type ButtonProps } from "../ui/Button";
+import { Icon, type IconName } from "../ui/Icon";
 import { Heading } from "../ui/layout";
+import { collectionOf, Origin, pictureOf } from "./collections";
+import { deleteVerb, openDelete } from "./deleting";
+import { openEdit } from "./editing";
+import { openHistory } from "./History";
+import { t } from "./messages";
+import { openShares } from "./Shares";
+import { openStudio } from "./Studio";
+import "./workspace.css";
 
 interface Props<Name extends CollectionName> {
   collection: Name;
   record: Records[Name];
+  /** By default, what the list says of it. */
   text?: ComponentChildren;
   /** The page's own buttons. */
   children?: ComponentChildren;
 }
 
-export function RecordHeading<Name extends CollectionName>({ record, text, children }: Props<Name>) {
+export function RecordHeading<Name extends CollectionName>({
+  collection,
+  record,
+  text,
+  children,
+}: Props<Name>) {
+  const path = `${collection}/${record.id}`;
+  const mayChange = can("change", collection, record);
+  const mayShare = can("change", "shares", record);
+  const verb = (label: string, icon: IconName, onClick: ButtonProps["onClick"]) => (
+    <Button label={label} icon={icon} look="plain" onClick={onClick} />
+  );
   return (
-    <Heading title={record.name} text={text}>
-      {children}
-    </Heading>
+    <div class="record">
+      <a class="back" href={`#/${collection}`}>
+        <Icon name="back" />
+        {t(collection)}
+      </a>
+      <div class="verbs" role="group" aria-label={t("thisRecord", { collection })}>
+        {mayChange && verb(t("edit"), "edit", () => openEdit(collection, record))}
+        {verb(t("studio"), "code", () => openStudio({ path, record }))}
+        {!record.via &&
+          verb(t("history"), "clock", () => openHistory({ path, record, restorable: mayChange }))}
+        {mayShare && verb(t("share"), "share", () => openShares(collection, record))}
+        {can("delete", collection, record) &&
+          verb(deleteVerb(record), "trash", () => openDelete(collection, record))}
+      </div>
+      <Heading
+        title={record.name}
+        text={text ?? collectionOf(collection).summary(record)}
+        picture={pictureOf(collection, record)}
+      >
+        <Origin record={record} />
+        {collection === "agents" && mayShare && <PublishButton agent={record} />}
+        {children}
+      </Heading>
+    </div>
   );
 }
