@@ -102,7 +102,8 @@ def test_a_shared_agent_whose_original_is_gone_can_be_removed(console, api, new_
     owner.share("agents", agent, api)
     ok(owner.delete(f"/v1/agents/{agent}"))
     console.sign_in(api, f"agents/{agent}")
-    console.click("Remove it from this project")
+    console.click("Remove")
+    console.answer("Remove")
     console.page.wait_for_url("**#/agents")
     assert api.get(f"/v1/agents/{agent}").status_code == 404
 

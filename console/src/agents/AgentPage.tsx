@@ -1,15 +1,14 @@
 // An agent's page.
 
 import { useRef } from "preact/hooks";
-import { get, remove } from "../api/client";
+import { get } from "../api/client";
 import { hasStatus } from "../api/problem";
-import { Problem } from "../problems/Problem";
-import { go } from "../shell/router";
 import { can, modelName } from "../shell/session";
 import { Button } from "../ui/Button";
-import { Card, Heading, Page } from "../ui/layout";
+import { Card, Page } from "../ui/layout";
 import { Loaded, useLoad } from "../ui/loading";
 import { Markdown } from "../ui/Markdown";
+import { MissingRecord } from "../workspace/MissingRecord";
 import { RecordHeading } from "../workspace/RecordHeading";
 import { About, NextSteps, usePlansOf } from "./About";
 import { ConsentNotice } from "./consent";
@@ -96,20 +95,8 @@ export function AgentPage({ id }: { id: string }) {
     return agent.reload();
   }
 
-  if (hasStatus(agent.problem, 403, 404, 410))
-    return (
-      <Page>
-        <Heading title={t("agent")} />
-        <Problem problem={agent.problem}>
-          <a class="button" href="#/agents">
-            {t("allAgents")}
-          </a>
-          {agent.problem.status === 410 && can("delete", "agents") && (
-            <Button label={t("removeFromProject")} onClick={() => remove(path).then(() => go("agents"))} />
-          )}
-        </Problem>
-      </Page>
-    );
+  if (hasStatus(agent.problem, 404, 410))
+    return <MissingRecord collection="agents" id={id} problem={agent.problem} />;
   return (
     <Page>
       <Loaded from={agent}>

@@ -1,6 +1,5 @@
 export default {
   // The agent's form, and a newcomer's first agent.
-  agent: "Agent",
   newAgent: "New agent",
   create: "Create",
   name: "Name",
@@ -39,8 +38,6 @@ export default {
   owner: "Owner",
   plans: "Plans",
   itsId: "its id",
-  allAgents: "See all agents",
-  removeFromProject: "Remove it from this project",
   nextSteps: "Next steps",
   tryText: "Ask it what a customer would, and correct its instructions until the answers are right.",
   tryIt: "Try it in a chat",

@@ -3,7 +3,6 @@
 import type english from "./messages.en";
 
 export default {
-  agent: "Agente",
   newAgent: "Nuevo agente",
   create: "Crear",
   name: "Nombre",
@@ -41,8 +40,6 @@ export default {
   owner: "Propietario",
   plans: "Planes",
   itsId: "su id",
-  allAgents: "Ver todos los agentes",
-  removeFromProject: "Quitarlo de este proyecto",
   nextSteps: "Siguientes pasos",
   tryText: "Pregúntale lo que preguntaría un cliente y corrige sus instrucciones hasta que responda bien.",
   tryIt: "Probarlo en un chat",
