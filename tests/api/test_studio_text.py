@@ -44,3 +44,7 @@ def test_each_field_comes_with_its_line(api, format, text):
 )
 def test_a_syntax_fault_or_a_repeated_key_names_its_line(api, format, text):
     assert refused(parse(api, text, format), 400)["line"] == 2
+
+
+def test_a_text_that_no_document_could_fill_is_refused(api):
+    assert refused(parse(api, "- 0\n" * 200_000), 422, "text")["code"] == "too_long"

@@ -31,6 +31,9 @@ def test_a_list_keeps_its_length_search_and_place_on_back(console, api):
     expect(rows).to_have_count(30)
     expect(rows.last).to_be_in_viewport()
     expect(console.field("Search contacts")).to_have_value("buyer")
+    rows.first.click()
+    page.locator("a.back").click()
+    expect(console.field("Search contacts")).to_have_value("buyer")
 
 
 def test_contacts_are_found_by_address_phone_and_without_accents(console, api):

@@ -57,11 +57,11 @@ def test_an_app_that_an_agent_has_cannot_be_deleted_and_links_to_it(console, api
 
 
 @pytest.mark.parametrize(("verb", "chats_left"), [("Delete", 1), ("Erase", 0)])
-def test_a_contacts_chats_are_named_and_go_only_if_they_are_erased(console, api, provider, verb, chats_left):
-    plan = api.create("plans", channel="widget", agent=api.agent(), origins=[SITE], active=True)["id"]
-    url = api.base_url.join(f"/v1/channels/widget/{plan}")
+def test_a_contacts_chats_are_named_and_go_only_if_they_are_erased(
+    console, api, provider, customers, verb, chats_left
+):
     provider.will(say("Hello."))
-    assert api.keyless("POST", url, json={"text": "Hi"}, headers={"Origin": SITE}).status_code == 200
+    customers.mail(customers.plan("email"))
     [chat] = api.all("chats")
     console.sign_in(api, f"contacts/{chat['contact']}")
     console.click("Delete")

@@ -16,6 +16,14 @@ import { openShares } from "./Shares";
 import { openStudio } from "./Studio";
 import "./workspace.css";
 
+// The way back to a list keeps the search and the length that it was left with.
+const leftAt = new Map<string, string>();
+addEventListener("hashchange", ({ oldURL }) => {
+  const { hash } = new URL(oldURL);
+  const [, list] = hash.match(/^#\/(\w+)(\?|$)/) ?? [];
+  if (list) leftAt.set(list, hash);
+});
+
 interface Props<Name extends CollectionName> {
   collection: Name;
   record: Records[Name];
@@ -39,7 +47,7 @@ export function RecordHeading<Name extends CollectionName>({
   );
   return (
     <div class="record">
-      <a class="back" href={`#/${collection}`}>
+      <a class="back" href={leftAt.get(collection) ?? `#/${collection}`}>
         <Icon name="back" />
         {t(collection)}
       </a>

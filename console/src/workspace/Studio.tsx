@@ -1,6 +1,6 @@
 // Expert mode: every field that can be written, as one text.
 
-import { useId, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { get } from "../api/client";
 import { ApiProblem, type Fault } from "../api/problem";
 import { DraftNotice, useDraft } from "../forms/drafts";
@@ -80,6 +80,9 @@ function StudioEditor({ path, collection, record, written, close }: Props) {
   };
   const onScreen = useRef(shown);
   onScreen.current = shown;
+  useEffect(() => {
+    if (faults.length) document.getElementById(id)?.scrollIntoView({ block: "nearest" });
+  }, [faults]);
 
   function type(text: string, format = shown.format, base = shown.base) {
     setCleanFormat(format);

@@ -12,7 +12,7 @@ export default {
   // Lists.
   collections: "Colecciones",
   purpose:
-    "{collection, select, chats {Habla con un modelo o llama a tus agentes con @.} apps {Funciones de Python que un agente ejecuta como complemento, en un entorno aislado.} contacts {Las personas que te escriben. Los canales las añaden al llegar sus mensajes.} agents {Un agente solo tiene acceso a lo que está en su lista de herramientas.} other {Un modelo e instrucciones para reutilizar en varios chats.}}",
+    "{collection, select, chats {Habla con un modelo o llama a tus agentes con @.} apps {Funciones de Python que un agente ejecuta como plugin, en un entorno aislado.} contacts {Las personas que te escriben. Los canales las añaden al llegar sus mensajes.} agents {Un agente solo tiene acceso a lo que está en su lista de herramientas.} other {Un modelo e instrucciones para reutilizar en varios chats.}}",
   newRecord:
     "{collection, select, chats {Nuevo chat} apps {Nueva aplicación} contacts {Nuevo contacto} agents {Nuevo agente} other {Nuevo perfil}}",
   createFirst:
@@ -154,7 +154,7 @@ export default {
   noHistory: "Aún no hay historial",
   noHistoryHint: "Aquí aparece cada cambio.",
   source:
-    "{source, select, api {consola o API} studio {Studio} restore {restauración} assistant {asistente} plugin {complemento} other {canal}}",
+    "{source, select, api {consola o API} studio {Studio} restore {restauración} assistant {asistente} plugin {plugin} other {canal}}",
   current: "Actual",
   changed: "Cambios: {fields}",
   created: "Creación",

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from toolroll.api.app import new_router
 from toolroll.api.requests import CallerOf
+from toolroll.domain import limits
 from toolroll.domain.base import Document
 from toolroll.domain.collections import COLLECTIONS
 from toolroll.domain.plans import PLANS
@@ -26,7 +27,7 @@ class StudioDocument(Document):
 
 class StudioText(Document):
     format: Literal["yaml", "json"]
-    text: str
+    text: str = Field(max_length=2 * limits.DOCUMENT_BYTES)  # A whole document, and its indentation.
 
 
 class ParsedText(Document):
