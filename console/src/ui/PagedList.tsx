@@ -27,6 +27,8 @@ interface Props<Item> {
   /** Tells apart, in the URL, two lists on one page. */
   name?: string;
   pollMs?: number;
+  /** What tells items apart, if they have no `id` and their names can repeat. */
+  idOf?(item: Item): string;
 }
 
 /** Adds to `from` until it has this many. A filtered page can be short or empty and still not be the last. */
@@ -59,6 +61,7 @@ export function PagedList<Item>({
   look = "rows",
   name,
   pollMs,
+  idOf,
 }: Props<Item>) {
   const inUrl = !useContext(Enclosing);
   const named = (parameter: string) => (name ? `${name}.${parameter}` : parameter);
@@ -107,7 +110,7 @@ export function PagedList<Item>({
   }, [list.data]);
 
   const keyOf = (item: Item, at: number) =>
-    (item as { id?: string }).id ?? (item as { name?: string }).name ?? at;
+    idOf?.(item) ?? (item as { id?: string }).id ?? (item as { name?: string }).name ?? at;
   return (
     <div class="paged" ref={node}>
       {search && (
