@@ -16,7 +16,7 @@ from toolroll.storage import bucket
 BROKEN = b"PK\x03\x04 and no more"
 
 
-class ConversationTransaction:
+class Desk:
     """An agent with one file, as a table or as a document."""
 
     def __init__(self, api, provider, use):
@@ -65,7 +65,7 @@ class ConversationTransaction:
 
 @pytest.fixture(params=["table", "file_search"])
 def conversation(request, api, provider):
-    return ConversationTransaction(api, provider, request.param)
+    return Desk(api, provider, request.param)
 
 
 @pytest.mark.parametrize("stored_earlier", [False, True])
@@ -114,7 +114,7 @@ def test_what_was_kept_goes_with_the_file(api, conversation):
 
 
 def test_a_reader_that_crashes_on_a_file_leaves_the_good_content_too(api, provider, monkeypatch):
-    conversation, load = ConversationTransaction(api, provider, "table"), reading.load_table
+    conversation, load = Desk(api, provider, "table"), reading.load_table
     monkeypatch.setattr(
         reading, "load_table", lambda data, *rest: 1 / 0 if b"58" in data else load(data, *rest)
     )
@@ -126,7 +126,7 @@ def test_a_reader_that_crashes_on_a_file_leaves_the_good_content_too(api, provid
 
 @pytest.mark.parametrize("content", ["item,units\n", "<html><body>502 Bad Gateway</body></html>"])
 def test_a_bare_header_or_an_error_page_does_not_replace_a_sheet(api, provider, content):
-    conversation = ConversationTransaction(api, provider, "table")
+    conversation = Desk(api, provider, "table")
     step = conversation.replace("export.csv", content)
     assert (step["status"], step["error"].startswith("export.csv: ")) == ("failed", True)
     assert step["error"].endswith("What was read before stays in use.")

@@ -93,7 +93,6 @@ export default {
   period_reversed: "The period ends before it starts.",
   proposal_outdated:
     "This has changed since it was proposed. Ask the assistant again, or make the change yourself.",
-  provider_failed: "The model provider did not answer. Ask the operator to check its key and address.",
   provider_id_for_code: "That is the provider's name for the model. Use {model}.",
   read_only: "Another project owns this, and only they can change it.",
   reserved_header: "This header is set for you. Remove it.",
