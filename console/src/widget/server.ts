@@ -1,6 +1,7 @@
 // The widget's two requests.
 
 import { EventSourceParserStream } from "eventsource-parser/stream";
+import { t } from "./messages";
 
 export type Role = "user" | "assistant" | "staff" | "notice";
 export interface Item {
@@ -42,7 +43,7 @@ export async function* post(endpoint: string, message: object): AsyncGenerator<W
       if (response.status === 429 && detail) throw new Refusal(detail);
       // Any other refusal is for the site's developer to fix.
       console.warn(`Toolroll: ${detail} ${remedy}`);
-      if (field === "identity") throw new Refusal("Your session has expired. Please reload the page.");
+      if (field === "identity") throw new Refusal(t("expired"));
       return;
     }
     if (!response.body) return;

@@ -2,6 +2,7 @@
 
 import { element, icon, linked, palette } from "./elements";
 import { memoryOf } from "./memory";
+import { language, siteLanguage, t } from "./messages";
 import { type Completed, fetchNews, type Item, post, Refusal, type Role } from "./server";
 import STYLES from "./widget.css";
 
@@ -22,11 +23,10 @@ interface Exchange {
 const MAX_CHARACTERS = 10_000;
 const POLL_MS = { first: 2_000, open: 20_000, closed: 120_000 };
 const PHONE = "(max-width: 520px), (max-height: 480px)";
-const SPEAKERS = { user: "You", assistant: "Assistant", staff: "Our team", notice: "Notice" };
 
 export function startWidget(script: HTMLScriptElement, plan: string) {
-  const { identity, color, greeting = "Hello! How can we help?" } = script.dataset;
-  const title = script.dataset.title || "Chat with us";
+  const { identity, color, greeting = t("greeting") } = script.dataset;
+  const title = script.dataset.title || t("title");
   const endpoint = new URL(`v1/channels/widget/${encodeURIComponent(plan)}`, script.src).href;
 
   const { storageKey, kept, recall, keep } = memoryOf(plan, identity);
@@ -42,17 +42,17 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     icon("down"),
     badge,
   );
-  const closer = element("button", { class: "close round", "aria-label": "Close chat" }, icon("close"));
+  const closer = element("button", { class: "close round", "aria-label": t("close") }, icon("close"));
   const dots = [1, 2, 3].map(() => element("span", { class: "dot" }));
   const typing = element(
     "div",
-    { class: "row typing", role: "img", "aria-label": "Writing a reply" },
+    { class: "row typing", role: "img", "aria-label": t("writing") },
     element("div", { class: "bubble" }, ...dots),
   );
   // A live log would be read out at every word of a stream. The announcers speak whole replies instead.
   const log = element(
     "div",
-    { class: "log", role: "log", "aria-live": "off", "aria-label": "Conversation", tabindex: 0 },
+    { class: "log", role: "log", "aria-live": "off", "aria-label": t("conversation"), tabindex: 0 },
     typing,
   );
   const openAnnouncer = element("div", { class: "unseen", "aria-live": "polite" });
@@ -61,24 +61,36 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
   const input = element("textarea", {
     rows: 1,
     dir: "auto",
-    placeholder: "Write a message",
+    placeholder: t("messageHint"),
     enterkeyhint: "send",
-    "aria-label": "Message",
+    "aria-label": t("message"),
     "aria-describedby": "limit",
   });
-  const sender = element("button", { class: "send round", "aria-label": "Send" }, icon("send"));
+  const sender = element("button", { class: "send round", "aria-label": t("send") }, icon("send"));
   const form = element("form", {}, input, sender);
   const mark = element("span", { class: "mark round" }, icon("chat"));
   const panel = element(
     "dialog",
     { class: "panel", "aria-label": title },
-    element("header", {}, mark, element("h2", { dir: "auto" }, title), closer),
+    element(
+      "header",
+      {},
+      mark,
+      element("h2", { dir: "auto", lang: script.dataset.title ? siteLanguage : language }, title),
+      closer,
+    ),
     log,
     limit,
     form,
     openAnnouncer,
   );
-  const widget = element("div", { class: "widget", popover: "manual" }, launcher, panel, closedAnnouncer);
+  const widget = element(
+    "div",
+    { class: "widget", popover: "manual", lang: language },
+    launcher,
+    panel,
+    closedAnnouncer,
+  );
 
   // The conversation.
 
@@ -92,8 +104,8 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
   const replies = () => entries.filter((entry) => entry.id && entry.role !== "user");
 
   function add({ id, role, text }: Pick<Entry, "id" | "role" | "text">, before?: Entry): Entry {
-    const speaker = element("span", { class: role === "staff" ? "speaker" : "unseen" }, SPEAKERS[role]);
-    const bubble = element("div", { class: "bubble", dir: "auto" }, ...linked(text));
+    const speaker = element("span", { class: role === "staff" ? "speaker" : "unseen" }, t(role));
+    const bubble = element("div", { class: "bubble", dir: "auto", lang: siteLanguage }, ...linked(text));
     const entry = { id, role, text, bubble, row: element("div", { class: `row ${role}` }, speaker, bubble) };
     log.insertBefore(entry.row, before?.row ?? typing);
     entries.splice(before ? entries.indexOf(before) : entries.length, 0, entry);
@@ -111,13 +123,13 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     entry.row.remove();
   }
 
-  function announce(text: string) {
+  function announce(text: string, lang = language) {
     const announcer = panel.open ? openAnnouncer : closedAnnouncer;
-    announcer.append(element("p", {}, text));
+    announcer.append(element("p", { lang }, text));
     if (announcer.childElementCount > 5) announcer.firstChild?.remove();
   }
 
-  const announceReply = ({ role, text }: Entry) => announce(`${SPEAKERS[role]}: ${text}`);
+  const announceReply = ({ role, text }: Entry) => announce(`${t(role)}: ${text}`, siteLanguage);
 
   /** Brings everything that follows from the conversation up to date. */
   function refresh() {
@@ -126,7 +138,7 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     const unread = ids.length - 1 - ids.indexOf(kept.read);
     badge.hidden = !unread;
     badge.textContent = unread > 9 ? "9+" : String(unread);
-    launcher.setAttribute("aria-label", unread ? `${title}, ${unread} unread` : title);
+    launcher.setAttribute("aria-label", unread ? t("unread", { title, count: unread }) : title);
     launcher.setAttribute("aria-expanded", String(panel.open));
     typing.hidden = !exchanges.size || [...exchanges].some((exchange) => exchange.answer);
     if (following) log.scrollTop = log.scrollHeight;
@@ -175,7 +187,7 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
       }
       throw new Error("The stream ended early.");
     } catch (error) {
-      const fault = entry.id ? "The reply was interrupted." : "Not sent.";
+      const fault = t(entry.id ? "interrupted" : "notSent");
       fail(entry, error instanceof Refusal ? error.message : fault);
     } finally {
       remove(exchange.answer);
@@ -195,7 +207,7 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
   }
 
   function fail(entry: Entry, reason: string) {
-    const retry = element("button", { class: "retry" }, "Try again");
+    const retry = element("button", { class: "retry" }, t("tryAgain"));
     retry.addEventListener("click", () => send(entry));
     const explanation = element("span", { dir: "auto" }, reason);
     entry.failure = element("div", { class: "failure" }, explanation, " ", retry);
@@ -293,8 +305,7 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
   function reviewDraft() {
     const text = input.value.trim();
     const tooLong = [...text].length > MAX_CHARACTERS;
-    const most = MAX_CHARACTERS.toLocaleString("en");
-    const warning = tooLong ? `Please shorten this to ${most} characters.` : "";
+    const warning = tooLong ? t("tooLong", { most: MAX_CHARACTERS }) : "";
     if (limit.textContent !== warning) limit.textContent = warning;
     input.setAttribute("aria-invalid", String(tooLong));
     sender.setAttribute("aria-disabled", String(!text || tooLong));
@@ -367,7 +378,10 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     root.append(widget);
     document.body.append(host);
     widget.showPopover?.(); // In the top layer, no transform or overflow of the page can move or clip it.
-    if (greeting) add({ role: "assistant", text: greeting });
+    if (greeting) {
+      const { bubble } = add({ role: "assistant", text: greeting });
+      if (!script.dataset.greeting) bubble.lang = language;
+    }
     reviewDraft();
     pollAfter(0);
   }
