@@ -1,7 +1,7 @@
 // node check-messages.mjs FOLDER: the catalogs agree, each use fills its placeholders, and no text bypasses them.
 
 import { globSync, readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { IntlMessageFormat } from "intl-messageformat";
 import ts from "typescript";
@@ -10,6 +10,7 @@ const READ_BY_PEOPLE = /^(alt|aria-label|blank|hint|label|placeholder|search|tex
 const WORD = /\p{L}{2}/u;
 const root = resolve(process.argv[2]);
 const faults = [];
+const isWidgets = (file) => basename(dirname(file)) === "widget";
 
 const namesIn = (parts) =>
   parts.flatMap((part) => [
@@ -23,6 +24,8 @@ async function placeholdersIn(file) {
   for (const [key, message] of Object.entries((await import(pathToFileURL(file))).default)) {
     try {
       const parts = new IntlMessageFormat(message, "en", undefined, { ignoreTag: true }).getAst();
+      if (isWidgets(file) && parts.some((part) => part.type > 1))
+        faults.push(`${file}: ${key} may have only plain placeholders.`);
       found.set(key, [...new Set(namesIn(parts))].sort());
     } catch (error) {
       faults.push(`${file}: ${key} cannot be parsed (${error.message}).`);
@@ -62,7 +65,17 @@ function literalsOf(node) {
 function shownBy(node) {
   if (ts.isJsxElement(node) || ts.isJsxFragment(node)) return node.children.flatMap(literalsOf);
   const isNamed = ts.isJsxAttribute(node) || ts.isPropertyAssignment(node);
-  return isNamed && READ_BY_PEOPLE.test(node.name.getText()) ? literalsOf(node.initializer) : [];
+  return isNamed && READ_BY_PEOPLE.test(node.name.text ?? "") ? literalsOf(node.initializer) : [];
+}
+
+/** The widget builds its nodes without JSX, so there any text that reads like a phrase counts as shown. */
+function phrasesOf(node) {
+  if (!ts.isStringLiteralLike(node) && !ts.isTemplateExpression(node)) return [];
+  const { parent } = node;
+  const isForDevelopers = /^(Error|console\.\w+)$/.test(parent.expression?.getText() ?? "");
+  const isCompared = /^[!=]==$/.test(parent.operatorToken?.getText() ?? "");
+  if (isForDevelopers || isCompared || parent.name === node) return [];
+  return literalsOf(node).filter((text) => /^\P{L}*\p{Lu}\p{Ll}/u.test(text));
 }
 
 function unfilledBy(node, imported) {
@@ -78,7 +91,7 @@ function unfilledBy(node, imported) {
 
 for (const name of globSync("**/*.{ts,tsx}", {
   cwd: root,
-  exclude: ["widget/**", "**/messages.*", "**/*.d.ts"],
+  exclude: ["**/messages.*", "**/*.d.ts"],
 })) {
   const file = resolve(root, name);
   const source = ts.createSourceFile(file, readFileSync(file, "utf8"), ts.ScriptTarget.Latest, true);
@@ -89,7 +102,7 @@ for (const name of globSync("**/*.{ts,tsx}", {
   }
   const visit = (node) => {
     const at = () => `${file}:${source.getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
-    for (const text of shownBy(node))
+    for (const text of new Set([...shownBy(node), ...(isWidgets(file) ? phrasesOf(node) : [])]))
       if (WORD.test(text)) faults.push(`${at()}: "${text.trim()}" belongs in a catalog.`);
     for (const missing of unfilledBy(node, imported)) faults.push(`${at()}: {${missing}} is given no value.`);
     ts.forEachChild(node, visit);
