@@ -1,3 +1,17 @@
 export default {
   title: "Inbox",
+  intro: "What customers wrote, on every channel.",
+  refresh: "Refresh",
+  filter: "Filter",
+  all: "All",
+  needsPerson: "Needs a person",
+  nobodyWaiting: "Nobody is waiting",
+  nobodyWaitingHint: "Drafts and chats that were handed over appear here.",
+  none: "No customer has written yet",
+  noneHint: "Messages arrive through a plan.",
+  seePlans: "See plans",
+  answering: "Answering",
+  escalated: "The agent asked for a person",
+  conversation: "Conversation",
+  back: "Back to the inbox",
 };
