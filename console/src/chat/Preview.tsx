@@ -1,6 +1,7 @@
 // The server's preview of a turn: what will bind, and what will be withheld and why.
 
 import { useRef, useState } from "preact/hooks";
+import { toolName } from "../agents/toolTypes";
 import { call } from "../api/client";
 import type { Schemas } from "../api/types";
 import { language } from "../i18n/language";
@@ -10,7 +11,6 @@ import { Badge } from "../ui/layout";
 import { Failed, useLoad } from "../ui/loading";
 import { Dotted } from "../ui/text";
 import { t } from "./messages";
-import { toolName } from "./toolName";
 import type { Request } from "./useTurn";
 
 type Answer = Schemas["Preview"];
@@ -28,7 +28,10 @@ export const WithheldTool = ({ tool, reason, detail }: Schemas["Withheld"]) => (
 );
 
 /** Facts about the model, such as its provider or its fallback, go here. */
-const modelFacts = ({ model }: Answer) => [modelName(model)];
+const modelFacts = ({ model, fallback }: Answer) => [
+  modelName(model),
+  ...(fallback ? [t("fallsBackTo", { model: modelName(fallback) })] : []),
+];
 
 function Summary({ answer }: { answer: Answer }) {
   const { routing, agents, assistant } = answer;

@@ -1,10 +1,10 @@
 // What a proposal changes, as text that a person can compare.
 
+import { typeOf } from "../agents/toolTypes";
 import { get } from "../api/client";
 import { hasStatus } from "../api/problem";
 import type { CollectionName, Records, Schemas } from "../api/types";
 import { t } from "./messages";
-import { toolTypeName } from "./toolName";
 
 type Fields = Record<string, unknown>;
 const ID = /(?<=")(agent|app|file|profile)_[0-9a-f]{24}(?=")/g;
@@ -61,5 +61,5 @@ export function outline(value: unknown, names: Map<string, string>, depth = 0): 
     const text = outline(setting, names, depth + 2).trimEnd();
     return `${name}:${indented(setting && typeof setting === "object" ? `\n${text}` : ` ${text}`)}`;
   });
-  return [...(isTool ? [toolTypeName(type)] : []), ...lines].join("\n");
+  return [...(isTool ? [typeOf({ type }).label] : []), ...lines].join("\n");
 }

@@ -124,7 +124,7 @@ export default {
   no_speech: "No speech was heard in the recording.",
   output_limit: "The answer reached the limit of its length, and was cut off.",
   over_daily_budget: "The plan has spent its budget for today.",
-  provider_error: "The model provider reported an error.",
+  provider_error: "The model could not answer.",
   provider_interrupted: "The model provider stopped before its answer was complete.",
   provider_key_refused: "The model provider refused this deployment. Tell the operator.",
   provider_quota: "The model provider's account is out of quota. Tell the operator.",

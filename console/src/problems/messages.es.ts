@@ -127,7 +127,7 @@ export default {
   no_speech: "No se oyó ninguna voz en la grabación.",
   output_limit: "La respuesta llegó a su longitud máxima y se cortó.",
   over_daily_budget: "El plan agotó su presupuesto de hoy.",
-  provider_error: "El proveedor de modelos informó de un error.",
+  provider_error: "El modelo no pudo responder.",
   provider_interrupted: "El proveedor de modelos se detuvo antes de completar la respuesta.",
   provider_key_refused: "El proveedor de modelos rechazó esta instalación. Avisa al operador.",
   provider_quota: "La cuenta del proveedor de modelos agotó su cuota. Avisa al operador.",
