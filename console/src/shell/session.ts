@@ -7,7 +7,8 @@ import { store } from "../ui/store";
 export const session = store<{ me: Schemas["Me"]; models: Schemas["ModelListing"][] } | null>(null);
 
 export async function loadSession() {
-  const [me, models] = await Promise.all([get<Schemas["Me"]>("me"), all<Schemas["ModelListing"]>("models")]);
+  const me = await get<Schemas["Me"]>("me");
+  const models = me.role === "staff" ? [] : await all<Schemas["ModelListing"]>("models");
   session.set({ me, models });
 }
 
@@ -31,7 +32,9 @@ export type Subject =
   | "usage"
   | "keys"
   | "secrets"
-  | "shares";
+  | "shares"
+  | "studio"
+  | "history";
 
 const OWNERS_READ: Subject[] = ["keys", "secrets", "shares"];
 const HIDDEN_IF_CONFINED: Subject[] = ["contacts", "apps", "profiles", "usage"];
@@ -46,6 +49,7 @@ export function can(
   const { role, agents, user } = me();
   if (action === "change" && record?.via) return false;
   if (role === "owner") return true;
+  if (role === "staff") return subject === "inbox" || (subject === "contacts" && action !== "delete");
   if (OWNERS_READ.includes(subject) || (agents && HIDDEN_IF_CONFINED.includes(subject))) return false;
   if (action === "read") return true;
   return MEMBERS_WRITE.includes(subject) && (!record || (record.created_by === user && !record.via));

@@ -53,8 +53,9 @@ export function RecordHeading<Name extends CollectionName>({
       </a>
       <div class="verbs" role="group" aria-label={t("thisRecord", { collection })}>
         {mayChange && verb(t("edit"), "edit", () => openEdit(collection, record))}
-        {verb(t("studio"), "code", () => openStudio({ path, record }))}
+        {can("read", "studio") && verb(t("studio"), "code", () => openStudio({ path, record }))}
         {!record.via &&
+          can("read", "history") &&
           verb(t("history"), "clock", () => openHistory({ path, record, restorable: mayChange }))}
         {mayShare && verb(t("share"), "share", () => openShares(collection, record))}
         {can("delete", collection, record) &&
