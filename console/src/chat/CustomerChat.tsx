@@ -1,26 +1,30 @@
-// A customer's chat, on any channel.
+// A customer's chat as a record of the workspace, on any channel.
 
-import { Empty } from "../ui/layout";
+import { useDirectory } from "../inbox/directory";
+import { useSummaryPoll } from "../inbox/live";
+import { Failed } from "../ui/loading";
+import { Dotted } from "../ui/text";
 import { RecordHeading } from "../workspace/RecordHeading";
+import { Conversation } from "./Conversation";
 import { t } from "./messages";
-import { ReplyBox } from "./ReplyBox";
-import { Transcript } from "./Transcript";
 import type { Thread, ThreadLoad } from "./useThread";
-import "./chat.css";
 
-export const CustomerChat = ({ thread, chat, messages }: Thread & { thread: ThreadLoad }) => (
-  <div class="chat">
-    <div>
-      <RecordHeading collection="chats" record={chat} text={t("kindCustomer", { channel: chat.channel })} />
-    </div>
-    <Transcript
-      thread={thread}
-      none={<Empty icon="chat" title={t("noMessages")} text={t("noMessagesHint")} />}
-    />
-    {chat.via || chat.channel === "phone" ? (
-      <p class="composer hint">{t(chat.via ? "sharedChat" : "callHint")}</p>
-    ) : (
-      <ReplyBox chat={chat} messages={messages} />
-    )}
-  </div>
-);
+export function CustomerChat(props: Thread & { thread: ThreadLoad }) {
+  const { chat, entry } = props;
+  const poll = useSummaryPoll();
+  const about = (
+    <Dotted>
+      {entry?.customer.name}
+      {entry?.customer.address}
+      {t("kindCustomer", { channel: chat.channel })}
+    </Dotted>
+  );
+  return (
+    <Conversation {...props} directory={useDirectory()}>
+      <RecordHeading collection="chats" record={chat} text={about}>
+        {entry && <a href={`#/inbox/${chat.id}`}>{t("openInInbox")}</a>}
+      </RecordHeading>
+      <Failed {...poll} />
+    </Conversation>
+  );
+}

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { Schemas } from "../api/types";
+import { Icon } from "../ui/Icon";
 import { Badge, type Tone } from "../ui/layout";
 import { ExternalLink, Markdown } from "../ui/Markdown";
 import { Dotted, When } from "../ui/text";
@@ -9,6 +10,7 @@ import { Attachment } from "./Attachment";
 import { t } from "./messages";
 import { Proposals } from "./ProposalCard";
 import { RunDetails, ToolCalls } from "./RunDetails";
+import { Undelivered } from "./Undelivered";
 import { type Chat, isCustomers, type Message } from "./useThread";
 
 const DELIVERY_TONES: Record<string, Tone> = { draft: "warn", failed: "bad", unknown: "bad" };
@@ -44,17 +46,48 @@ interface Props {
   children?: ComponentChildren;
 }
 
+/** Toolroll's own words to the customer about what happens next. */
+const SystemLine = ({ chat, message }: Props) => (
+  <article class="message system" tabIndex={-1}>
+    <p>{message.text}</p>
+    <p>
+      <Dotted>
+        {t("automaticNotice")}
+        <When at={message.at} />
+      </Dotted>
+    </p>
+    <Undelivered chat={chat} message={message} />
+  </article>
+);
+
 export function MessageView({ chat, message, calls, children }: Props) {
   const { role, text, subject, quoted, run, delivery, not_answered_reason: reason, files } = message;
+  if (message.notice) return <SystemLine chat={chat} message={message} />;
+  const { note, rating } = message;
+  const made = calls ?? message.tool_calls;
   const isOurs = isCustomers(chat) ? role !== "user" : role === "user";
   // Customers get plain text, so that is how their chats are shown.
   const isPlain = role !== "assistant" || isCustomers(chat);
   const hasDetails = role === "assistant" || (reason && !message.outcome);
   return (
-    <article class={`message ${role} ${isOurs ? "ours" : ""} ${delivery ?? ""}`} tabIndex={-1}>
-      {calls && <ToolCalls calls={calls} />}
+    <article
+      class={`message ${role} ${isOurs ? "ours" : ""} ${note ? "note" : (delivery ?? "")}`}
+      tabIndex={-1}
+    >
+      {made.length > 0 && (
+        <div class="calls">
+          {delivery === "draft" && <strong>{t("alreadyTaken")}</strong>}
+          <ToolCalls calls={made} />
+        </div>
+      )}
       {isPlain ? (
         <p class="bubble">
+          {note && (
+            <strong class="note-mark">
+              <Icon name="lock" />
+              {t("noteMark")}
+            </strong>
+          )}
           {subject && subject !== text && <strong class="subject">{subject}</strong>}
           {text || (files.length > 0 && !isCustomers(chat) && t("voiceMessage"))}
         </p>
@@ -72,6 +105,7 @@ export function MessageView({ chat, message, calls, children }: Props) {
       ))}
       {run && <Proposals chat={chat} run={run} proposals={message.proposals} />}
       {children}
+      <Undelivered chat={chat} message={message} />
       <div class="meta">
         <span>
           <Dotted>
@@ -81,8 +115,11 @@ export function MessageView({ chat, message, calls, children }: Props) {
         </span>
         {message.stopped && <Badge tone="warn">{t("stoppedMark")}</Badge>}
         {delivery && <Badge tone={DELIVERY_TONES[delivery]}>{worded("delivery", delivery)}</Badge>}
+        {rating && <Badge tone={rating}>{t("rated", { rating })}</Badge>}
         {reason && <Badge tone="warn">{t("notAnswered", { reason: worded("reason", reason) })}</Badge>}
-        {run && !chat.via && hasDetails && <RunDetails run={run} withoutOutcome={Boolean(calls)} />}
+        {run && !chat.via && hasDetails && (
+          <RunDetails run={run} withoutOutcome={Boolean(calls) || made.length > 0} />
+        )}
       </div>
     </article>
   );

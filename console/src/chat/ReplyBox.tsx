@@ -1,23 +1,27 @@
-// Writing to a customer: the agent's draft, taking the chat over, and handing it back.
+// Writing to a customer, in one's own words or from the agent's draft.
 
-import { useRef, useState } from "preact/hooks";
-import { post, remove } from "../api/client";
+import { useState } from "preact/hooks";
+import { call, post, remove } from "../api/client";
 import { ApiProblem } from "../api/problem";
 import type { Schemas } from "../api/types";
 import { useDraft } from "../forms/drafts";
-import { saveRecord } from "../forms/saveRecord";
-import { Problem } from "../problems/Problem";
-import { can, me } from "../shell/session";
+import { boxKeys } from "../inbox/keys";
+import { FaultText } from "../problems/Problem";
+import { me } from "../shell/session";
 import { Button } from "../ui/Button";
 import { confirmThen } from "../ui/Dialog";
-import { refresh } from "../ui/loading";
+import { Notice } from "../ui/layout";
+import { Spinner } from "../ui/loading";
 import { t } from "./messages";
-import type { Chat, Message } from "./useThread";
+import type { BoxProps } from "./StaffComposer";
+import { isSpoken, type Message } from "./useThread";
 
 interface Typed {
   text: string;
   /** The agent's draft that was showing when the person began. */
   over?: string;
+  /** The last position that was showing then. */
+  since?: number;
   /** A request whose answer was lost. Until the text changes, any Send repeats it, so that it is done once. */
   unsure?: { body: Schemas["StaffPost"]; intent: string };
 }
@@ -25,81 +29,109 @@ interface Typed {
 const wasRefused = (problem: unknown) =>
   problem instanceof ApiProblem && problem.status >= 400 && problem.status < 500;
 
-export function ReplyBox({ chat, messages }: { chat: Chat; messages: Message[] }) {
-  const input = useRef<HTMLTextAreaElement>(null);
-  const typed = useDraft<Typed | null>(`chats/${chat.id}/reply`, null);
-  const [problem, setProblem] = useState<unknown>();
-  const [isWorking, setWorking] = useState(false);
-  const draft = messages.findLast(({ delivery }) => delivery === "draft");
+/** What was typed while a text was on its way stays in the box. */
+export const typedSince = (sent: string, now: string) =>
+  now.startsWith(sent) ? now.slice(sent.length) : now;
+
+export function ReplyBox({ entry, messages, work, input, children }: BoxProps & { messages: Message[] }) {
+  const path = `chats/${entry.id}`;
+  const typed = useDraft<Typed | null>(`${path}/reply`, null);
+  const [wasEmpty, setWasEmpty] = useState(false);
+  const [sentDraft, setSentDraft] = useState<string | null>();
+  const draft = messages.findLast(({ id, delivery }) => delivery === "draft" && id !== sentDraft);
   // The agent's draft never overwrites what a person has typed.
   const text = typed.value?.text ?? draft?.text ?? "";
   const isOwnText = Boolean(draft && typed.value && typed.value.over !== draft.id);
-  const blocked =
-    problem instanceof ApiProblem && problem.code === "address_blocked" && problem.body.params?.address;
+  const { over, since = work.seen() } = typed.value ?? { over: draft?.id, since: undefined };
+  const newer = messages.findLast(
+    (each) => each.position > since && isSpoken(each) && each.user !== me().user,
+  );
+  const busy = work.isWorking;
 
-  async function attempt(work: () => Promise<unknown>) {
-    setProblem(undefined);
-    setWorking(true);
-    await work().catch(setProblem);
-    await refresh();
-    setWorking(false);
-    input.current?.focus();
-  }
-
-  async function write(inPlaceOf?: Message) {
-    if (!text.trim()) return input.current?.focus();
-    const over = typed.value ? typed.value.over : draft?.id;
+  async function send(inPlaceOf?: Message) {
     const unsure = typed.value?.unsure ?? {
-      body: { text: text.trim(), draft: inPlaceOf?.id },
+      body: { text: text.trim(), draft: inPlaceOf?.id, note: false, seen: work.seen() },
       intent: crypto.randomUUID(),
     };
-    typed.set({ text, over, unsure });
-    await attempt(async () => {
-      try {
-        await post(`chats/${chat.id}/messages`, unsure.body, { intent: unsure.intent });
-      } catch (failure) {
-        if (wasRefused(failure)) typed.set((now) => now && { text: now.text, over: now.over });
-        throw failure;
-      }
-      // What was typed while it was on its way stays.
-      typed.set((now) => {
-        const rest = now?.text.startsWith(text) ? now.text.slice(text.length) : now?.text;
-        return rest?.trim() ? { text: rest } : null;
-      });
+    typed.set({ text, over, since, unsure });
+    try {
+      work.onReplied(await post<Message>(`${path}/messages`, unsure.body, { intent: unsure.intent }));
+    } catch (failure) {
+      if (wasRefused(failure)) typed.set((now) => now && { ...now, unsure: undefined });
+      throw failure;
+    }
+    setSentDraft(draft?.id);
+    typed.set((now) => {
+      const rest = typedSince(text, now?.text ?? "");
+      return rest.trim() ? { text: rest } : null;
     });
+  }
+
+  async function submit(inPlaceOf?: Message, how = work.attempt) {
+    input.current?.focus();
+    setWasEmpty(!text.trim());
+    if (text.trim()) await how(() => send(inPlaceOf));
   }
 
   async function discard({ id }: Message) {
     const question = { title: t("discardQuestion"), text: t("discardWarning"), verb: t("discard") };
     if (!(await confirmThen(question))) return;
-    await attempt(async () => {
-      await remove(`chats/${chat.id}/drafts/${id}`);
+    await work.attempt(async () => {
+      await remove(`${path}/drafts/${id}`);
       if (!isOwnText) typed.discard();
     });
+    input.current?.focus();
   }
 
   async function takeNewDraft() {
     const question = { title: t("useDraftQuestion"), text: t("useDraftWarning"), verb: t("useDraft") };
-    if (await confirmThen(question)) await attempt(async () => typed.discard());
+    if (!(await confirmThen(question))) return;
+    typed.discard();
+    requestAnimationFrame(() => input.current?.focus());
+  }
+
+  function askForDraft() {
+    input.current?.focus();
+    return work.attempt(() => call("POST", `${path}/drafts`));
   }
 
   function type(next: string) {
-    const over = typed.value ? typed.value.over : draft?.id;
-    typed.set(next === (draft?.text ?? "") ? null : { text: next, over });
+    setWasEmpty(false);
+    typed.set(next === (draft?.text ?? "") ? null : { text: next, over, since });
   }
 
-  const setAutoReply = (auto_reply: boolean) =>
-    attempt(() => saveRecord(`chats/${chat.id}`, chat, { changed: { auto_reply } }));
-  const unblock = () => attempt(() => remove(`blocked-addresses/${encodeURIComponent(String(blocked))}`));
-  const standing = chat.auto_reply ? "agentAnswersChat" : "takenOver";
-
   return (
-    <div class="composer">
-      <Problem problem={problem}>
-        {blocked && me().role === "owner" ? <Button label={t("unblock")} onClick={unblock} /> : undefined}
-      </Problem>
-      {typed.value?.unsure && !isWorking && <p class="hint">{t("safeToResend")}</p>}
+    <>
+      {typed.value?.unsure && !busy && <p class="hint">{t("safeToResend")}</p>}
+      <div role="status">
+        {newer && !work.problem && (
+          <Notice tone="warn">
+            <strong>{t("wroteMeanwhile", { role: newer.role, user: newer.user })}</strong>
+            <p class="clipped">{newer.text}</p>
+          </Notice>
+        )}
+        {entry.drafting_error && !draft && (
+          <Notice tone="bad">
+            {t("draftingFailed")} <FaultText fault={{ code: entry.drafting_error }} />
+          </Notice>
+        )}
+        {wasEmpty && !text.trim() && <Notice tone="bad">{t("emptyReply")}</Notice>}
+      </div>
       <div class="box">
+        <div class="actions">
+          <div class="grow">{children}</div>
+          {isOwnText && <Button label={t("useDraft")} look="plain" busy={busy} onClick={takeNewDraft} />}
+          {entry.drafting ? (
+            <p class="phase" role="status">
+              <Spinner />
+              {t("drafting")}
+            </p>
+          ) : draft ? (
+            <Button label={t("discardDraft")} look="plain" busy={busy} onClick={() => discard(draft)} />
+          ) : (
+            <Button label={t("askForDraft")} icon="spark" look="plain" busy={busy} onClick={askForDraft} />
+          )}
+        </div>
         <textarea
           ref={input}
           rows={2}
@@ -107,38 +139,29 @@ export function ReplyBox({ chat, messages }: { chat: Chat; messages: Message[] }
           placeholder={t("replyHint")}
           value={text}
           onInput={(event) => type(event.currentTarget.value)}
+          onKeyDown={boxKeys(() => submit(draft))}
         />
-        <div class="actions">
-          <p class="hint grow" role="status">
-            {t(!draft ? standing : isOwnText ? "newerDraft" : "agentsDraft")}
-          </p>
-          {(!draft || !chat.auto_reply) && can("change", "chats", chat) && (
-            <Button
-              label={t(chat.auto_reply ? "takeOver" : "handBack")}
-              busy={isWorking}
-              onClick={() => setAutoReply(!chat.auto_reply)}
-            />
-          )}
-          {isOwnText && <Button label={t("useDraft")} look="plain" busy={isWorking} onClick={takeNewDraft} />}
-          {draft && (
-            <Button label={t("discardDraft")} look="plain" busy={isWorking} onClick={() => discard(draft)} />
-          )}
+        <p class="hint" role="status">
+          {draft && t(isOwnText ? "newerDraft" : "agentsDraft")}
+        </p>
+        <div class="actions sends">
+          <Button label={t("sendAndClose")} busy={busy} onClick={() => submit(draft, work.close)} />
           <Button
-            label={t(chat.auto_reply ? "sendAndTakeOver" : "send")}
+            label={t(entry.auto_reply ? "sendAndTakeOver" : "send")}
             look={draft ? undefined : "primary"}
-            busy={isWorking}
-            onClick={() => write()}
+            busy={busy}
+            onClick={() => submit()}
           />
           {draft && (
             <Button
               label={t(isOwnText ? "sendInstead" : "sendDraft")}
               look="primary"
-              busy={isWorking}
-              onClick={() => write(draft)}
+              busy={busy}
+              onClick={() => submit(draft)}
             />
           )}
         </div>
       </div>
-    </div>
+    </>
   );
 }

@@ -4,7 +4,7 @@ import { get } from "../api/client";
 import type { Schemas } from "../api/types";
 import { formatMoney, written } from "../i18n/format";
 import { FaultText } from "../problems/Problem";
-import { modelName } from "../shell/session";
+import { can, modelName } from "../shell/session";
 import { Badge, Disclosure, Notice } from "../ui/layout";
 import { Loaded, useLoad } from "../ui/loading";
 import { CodeBlock, Dotted } from "../ui/text";
@@ -67,8 +67,9 @@ function Details({ run, withoutOutcome }: Props) {
   );
 }
 
-export const RunDetails = (props: Props) => (
-  <Disclosure label={t("runDetails")}>
-    <Details {...props} />
-  </Disclosure>
-);
+export const RunDetails = (props: Props) =>
+  can("read", "runs") && (
+    <Disclosure label={t("runDetails")}>
+      <Details {...props} />
+    </Disclosure>
+  );

@@ -3,13 +3,15 @@
 import { useRef } from "preact/hooks";
 import { get } from "../api/client";
 import type { PageOf, Schemas } from "../api/types";
-import { useLoad } from "../ui/loading";
+import { useLive } from "../inbox/live";
 
 export type Chat = Schemas["Chat"];
 export type Message = Schemas["Message"];
 
 export interface Thread {
   chat: Chat;
+  /** Only of a chat with one of this project's own customers. */
+  entry?: Schemas["InboxEntry"];
   /** Oldest first, with no gap up to the newest. */
   messages: Message[];
   /** The cursor of what came before them, if anything did. */
@@ -22,9 +24,8 @@ const POLL_MS = 3000;
 const pageOf = (chat: string, cursor?: string | null) =>
   get<PageOf<Message>>(`chats/${chat}/messages`, { order: "newest", limit: PAGE, cursor });
 
-/** The newest page, and as many more as it takes to meet what is known. */
-async function newest(chat: string, known: Message[] = []) {
-  const last = known.at(-1)?.id;
+/** The newest page, and as many more as it takes to reach the message `last`. */
+async function newest(chat: string, last?: string) {
   const messages: Message[] = [];
   let earlier: string | null | undefined;
   do {
@@ -38,24 +39,30 @@ async function newest(chat: string, known: Message[] = []) {
 /** Without an id, the chat has not begun, and `data` is null. */
 export function useThread(id: string | undefined) {
   const shown = useRef<Thread | null | undefined>(undefined);
-  const load = useLoad<Thread | null>(
+  const load = useLive<Thread | null>(
     async () => {
       if (!id) return null;
-      const [chat, fresh] = await Promise.all([
-        get<Chat>(`chats/${id}`),
-        newest(id, shown.current?.messages),
+      const reading = get<Chat>(`chats/${id}`);
+      const [chat, entry, fresh] = await Promise.all([
+        reading,
+        reading.then((chat) =>
+          chat.plan && !chat.via ? get<Schemas["InboxEntry"]>(`inbox/${id}`) : undefined,
+        ),
+        // In a customer's chat an old message can still change: it bounces, or is rated.
+        newest(id, shown.current?.messages.at(shown.current.entry ? 0 : -1)?.id),
       ]);
       const known = shown.current;
       const kept = known?.messages.findIndex((message) => message.id === fresh.messages[0]?.id) ?? -1;
-      if (!known || kept <= 0) return { chat, ...fresh };
+      if (!known || kept <= 0) return { chat, entry, ...fresh };
       return {
         chat,
+        entry,
         messages: [...known.messages.slice(0, kept), ...fresh.messages],
         earlier: known.earlier,
       };
     },
     [id],
-    (thread) => Boolean(thread) && POLL_MS,
+    (thread) => Boolean(thread && !thread.entry) && POLL_MS,
   );
   shown.current = load.data;
 
@@ -77,4 +84,6 @@ export function useThread(id: string | undefined) {
 }
 
 export type ThreadLoad = ReturnType<typeof useThread>;
+/** Whether it passed between the customer and us. */
+export const isSpoken = ({ note, notice, draft }: Message) => !(note || notice || draft);
 export const isCustomers = (chat?: Chat) => Boolean(chat?.plan || chat?.channel);

@@ -1,172 +1,140 @@
-// Customers' chats, and which of them need a person.
-// The addresses are #/inbox, #/inbox/attention, and #/inbox/CHAT with `?filter=attention` if it came from there.
+// The helpdesk: customers' chats, the one that is open, and its customer. It stays drawn from chat to chat.
 
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Schemas } from "../api/types";
-import { Conversation } from "../chat/Conversation";
-import { CHANNEL_ICONS, channelName } from "../plans/channels";
-import { queryParameter } from "../shell/router";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { changeChat } from "../chat/ChatActions";
+import { rename, route } from "../shell/router";
 import { Button } from "../ui/Button";
-import { Icon } from "../ui/Icon";
-import { Badge, Empty, Heading, Page, Tabs, Tile } from "../ui/layout";
-import { refresh } from "../ui/loading";
-import { PagedList } from "../ui/PagedList";
-import { When } from "../ui/text";
-import { attentionInWords } from "./attention";
+import { Empty, Notice, useTitle } from "../ui/layout";
+import { Failed, refresh } from "../ui/loading";
+import { useStore } from "../ui/store";
+import { currentPlace, linkTo, type Place, pathTo } from "./address";
+import { ChatList, customerOf } from "./ChatList";
+import { useDirectory } from "./directory";
+import { Filters } from "./Filters";
+import { KeyList, showKeys, useKeys } from "./keys";
+import { summary, useSummaryPoll } from "./live";
 import { t } from "./messages";
+import { OpenChat } from "./OpenChat";
+import { type Entry, useEntries } from "./useEntries";
 import "./inbox.css";
 
-const POLL_MS = 5_000;
-const SIDE_BY_SIDE = "(min-width: 1101px)";
+const open = (chat = "") => location.assign(linkTo({ chat }));
 
-/** The place in the list, on its way from one of the inbox's addresses to the next. */
-let carried: { scrolled: number; left?: string } | undefined;
-const scrolled = () => document.querySelector("main")?.scrollTop ?? 0;
+export function InboxPage() {
+  useStore(route);
+  const [, redraw] = useState({});
+  const place = currentPlace();
+  const list = useRef<HTMLElement>(null);
+  const scroller = useRef<HTMLDivElement>(null);
+  const poll = useSummaryPoll();
+  const { counts, upgrading } = useStore(summary) ?? {};
+  const entries = useEntries(place, scroller);
+  const directory = useDirectory();
+  const [closed, setClosed] = useState<Entry>();
+  useTitle(counts?.attention ? t("titleWaiting", { count: counts.attention }) : t("title"));
 
-/** It keeps the list as long as it is now. */
-function addressOf(path: string, filter = "") {
-  const given = Object.entries({ filter, shown: queryParameter("shown") ?? "" }).filter(([, value]) => value);
-  return [`#/${path}`, new URLSearchParams(given).toString()].filter(Boolean).join("?");
-}
-
-function useSideBySide() {
-  const [isWide, setWide] = useState(() => matchMedia(SIDE_BY_SIDE).matches);
-  useLayoutEffect(() => {
-    const media = matchMedia(SIDE_BY_SIDE);
-    const changed = () => setWide(media.matches);
-    media.addEventListener("change", changed);
-    return () => media.removeEventListener("change", changed);
-  }, []);
-  return isWide;
-}
-
-interface RowProps {
-  entry: Schemas["InboxEntry"];
-  href: string;
-  isOpen: boolean;
-  /** Rows are taller beside a chat, so the same scrolling alone could leave this one out of sight. */
-  isSought: boolean;
-}
-
-function ChatRow({ entry, href, isOpen, isSought }: RowProps) {
-  const { name, channel, attention, in_progress, last_text, last_at } = entry;
-  const link = useRef<HTMLAnchorElement>(null);
-  useEffect(() => {
-    if (isSought) link.current?.scrollIntoView({ block: "nearest" });
-  }, []);
-  return (
-    <li>
-      <a
-        ref={link}
-        class="row inbox-row"
-        href={href}
-        aria-current={isOpen || undefined}
-        onClick={() => {
-          if (!isOpen) carried = { scrolled: scrolled() };
-        }}
-      >
-        <span role="img" aria-label={channelName(channel)} title={channelName(channel)}>
-          <Tile icon={CHANNEL_ICONS[channel]} tone={attention ? "warn" : undefined} />
-        </span>
-        <div class="grow">
-          <div class="title clipped">{name}</div>
-          <div class="muted clipped">{last_text}</div>
-        </div>
-        <div class="aside">
-          {in_progress && <Badge>{t("answering")}</Badge>}
-          {attention && <Badge tone="warn">{attentionInWords(attention)}</Badge>}
-          <When at={last_at} />
-        </div>
-      </a>
-    </li>
-  );
-}
-
-function Chats({ onlyWaiting, open, left }: { onlyWaiting: boolean; open?: string; left?: string }) {
-  const none = onlyWaiting ? (
-    <Empty icon="check" title={t("nobodyWaiting")} text={t("nobodyWaitingHint")} />
-  ) : (
-    <Empty icon="inbox" title={t("none")} text={t("noneHint")}>
-      <a class="button" href="#/plans">
-        {t("seePlans")}
-      </a>
-    </Empty>
-  );
-  return (
-    <>
-      <Tabs
-        label={t("filter")}
-        links={[
-          { href: "#/inbox", text: t("all"), current: !onlyWaiting },
-          { href: "#/inbox/attention", text: t("needsPerson"), current: onlyWaiting },
-        ]}
-      />
-      <PagedList<Schemas["InboxEntry"]>
-        path="inbox"
-        query={{ attention: onlyWaiting }}
-        idOf={({ chat }) => chat}
-        pollMs={POLL_MS}
-        none={none}
-      >
-        {(entry) => (
-          <ChatRow
-            entry={entry}
-            href={addressOf(`inbox/${entry.chat}`, onlyWaiting ? "attention" : "")}
-            isOpen={entry.chat === open}
-            isSought={entry.chat === (open ?? left)}
-          />
-        )}
-      </PagedList>
-    </>
-  );
-}
-
-function OpenChat({ id, place }: { id: string; place: number }) {
-  const onlyWaiting = queryParameter("filter") === "attention";
-  const isWide = useSideBySide();
-  const pane = useRef<HTMLElement>(null);
-  useLayoutEffect(() => pane.current?.focus(), []); // Or the whole list would lie between the keyboard and the reply.
-
-  function goBack(event: { currentTarget: HTMLAnchorElement }) {
-    event.currentTarget.href = back(); // "Show more" may have changed the address since this was drawn.
-    carried = { scrolled: isWide ? scrolled() : place, left: id };
+  const ids = entries.rows.filter(({ hasLeft }) => !hasLeft).map(({ id }) => id);
+  // A reply moves a chat to the top or out of the view, and the work goes on from where it was.
+  const orderAtOpening = useMemo(() => ids, [place.chat, place.view, !entries.load.data]);
+  function formerNeighbour(step: 1 | -1) {
+    const order = step > 0 ? orderAtOpening : [...orderAtOpening].reverse();
+    return order.slice(order.indexOf(place.chat) + 1).find((id) => ids.includes(id));
   }
 
-  const back = () => addressOf(onlyWaiting ? "inbox/attention" : "inbox");
+  function move(step: 1 | -1) {
+    const at = ids.indexOf(currentPlace().chat);
+    const next = at < 0 ? (formerNeighbour(step) ?? ids[0]) : ids[at + step];
+    if (next) open(next);
+    else if (step > 0) return entries.more();
+  }
+
+  async function goOn(entry: Entry) {
+    setClosed(entry);
+    if (currentPlace().chat === entry.id && scroller.current)
+      open(formerNeighbour(1) ?? ids.find((id) => id !== entry.id));
+    await refresh();
+    entries.dropIfLeft(entry.id);
+  }
+
+  async function undo() {
+    if (!closed) return;
+    await changeChat(closed.id, { status: "open" });
+    setClosed(undefined);
+    open(closed.id);
+    await refresh();
+  }
+
+  function narrow(changes: Partial<Place>) {
+    rename(pathTo({ ...changes, pages: "" }));
+    redraw({});
+  }
+
+  function search() {
+    const box = () => list.current?.querySelector("input");
+    if (!box()?.checkVisibility({ visibilityProperty: true })) narrow({ chat: "" });
+    queueMicrotask(() => box()?.select());
+  }
+
+  useKeys({ next: () => move(1), previous: () => move(-1), undo, search, help: showKeys });
+
+  // Back on the list, the keyboard is on the chat that it came from.
+  const left = useRef("");
+  useLayoutEffect(() => {
+    if (!place.chat && left.current && !list.current?.contains(document.activeElement))
+      (list.current?.querySelector<HTMLElement>(`[data-chat="${left.current}"]`) ?? list.current)?.focus();
+    left.current = place.chat;
+  }, [place.chat]);
+
   return (
-    <div class={isWide ? "desk side-by-side" : "desk"}>
-      {isWide && (
-        <section class="desk-list" aria-label={t("title")}>
-          <Chats onlyWaiting={onlyWaiting} open={id} />
-        </section>
-      )}
-      <section class="desk-chat" ref={pane} tabIndex={-1} aria-label={t("conversation")}>
-        <a class="back" href={back()} onClick={goBack}>
-          <Icon name="back" />
-          {t("back")}
-        </a>
-        <div>
-          <Conversation id={id} />
+    <div class={place.chat ? "desk has-chat" : "desk"}>
+      <div class="desk-news">
+        <Failed problem={poll.problem} retry={poll.retry} />
+        {upgrading && <Notice tone="warn">{t("upgrading")}</Notice>}
+      </div>
+      <section class="desk-list" ref={list} tabIndex={-1} aria-label={t("chats")}>
+        <header>
+          <div class="desk-heading">
+            <h1 class="grow">{t("title")}</h1>
+            <span class="to-keys">
+              <Button label={t("keysShort")} name={t("keys")} look="plain" onClick={showKeys} />
+            </span>
+          </div>
+          <Filters place={place} directory={directory} narrow={narrow} />
+        </header>
+        <div class="catch-up">
+          {entries.isBehind && (
+            <Button
+              label={t("catchUp")}
+              look="primary"
+              icon="up"
+              onClick={() => {
+                list.current?.focus();
+                entries.catchUp();
+              }}
+            />
+          )}
+        </div>
+        <div class="desk-rows" ref={scroller}>
+          <ChatList entries={entries} place={place} />
         </div>
       </section>
+      {place.chat ? (
+        <OpenChat key={place.chat} id={place.chat} directory={directory} onClosed={goOn} />
+      ) : (
+        <div class="desk-idle">
+          <Empty icon="inbox" title={t("chooseChat")} text={t("intro")} />
+          <KeyList />
+        </div>
+      )}
+      <div class="desk-undo" role="status">
+        {closed && (
+          <>
+            <span class="clipped">{t("closedChat", { name: customerOf(closed) })}</span>
+            <Button label={t("undo")} onClick={undo} />
+            <Button label={t("dismiss")} icon="close" square onClick={() => setClosed(undefined)} />
+          </>
+        )}
+      </div>
     </div>
-  );
-}
-
-export function InboxPage({ id }: { id?: string }) {
-  const [place] = useState(() => carried ?? { scrolled: Number(history.state?.scrolled ?? 0) });
-  // A list returns to the place that its step of the history holds.
-  useLayoutEffect(() => {
-    history.replaceState({ scrolled: place.scrolled }, "");
-    carried = undefined;
-  }, []);
-  if (id && id !== "attention") return <OpenChat id={id} place={place.scrolled} />;
-  return (
-    <Page>
-      <Heading title={t("title")} text={t("intro")}>
-        <Button label={t("refresh")} onClick={refresh} />
-      </Heading>
-      <Chats onlyWaiting={id === "attention"} left={place.left} />
-    </Page>
   );
 }

@@ -2,6 +2,8 @@
 
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { discardDrafts, hasDrafts } from "../forms/drafts";
+import { formatNumber } from "../i18n/format";
+import { readSummary, summary } from "../inbox/live";
 import { Problem } from "../problems/Problem";
 import { Button } from "../ui/Button";
 import { confirmThen } from "../ui/Dialog";
@@ -42,12 +44,42 @@ function CurrentPage({ section, id }: { section: string; id?: string }) {
   );
 }
 
+/** Staff have no workspace. They begin in the inbox, and read chats there. */
+function detourFrom(section: string, id?: string) {
+  if (can("read", "agents")) return undefined;
+  if (section === "chats") return id ? `#/inbox/${id}` : "#/inbox";
+  return section === "agents" && !id ? "#/inbox" : undefined;
+}
+
+function isInMenu(section: string) {
+  const found = ROUTES.get(section);
+  return Boolean(found?.menu && can("read", found.needs) && !(found.isTab && can("read", "agents")));
+}
+
+function WaitingCount() {
+  const count = useStore(summary)?.counts?.attention;
+  if (!count) return null;
+  return (
+    <span class="badge warn" role="img" aria-label={t("needPerson", { count })}>
+      {formatNumber(count)}
+    </span>
+  );
+}
+
 export function Shell() {
   const { section, id, visit } = useStore(route);
   const { user, role, project } = me();
   const [expanded, setExpanded] = useState(false);
   const main = useRef<HTMLElement>(null);
-  const current = ROUTES.has(section) && !ROUTES.get(section)?.menu ? "agents" : section;
+  const current = ROUTES.has(section) && !isInMenu(section) ? "agents" : section;
+  const detour = detourFrom(section, id);
+
+  useLayoutEffect(() => {
+    if (detour) location.replace(detour);
+    // The inbox polls for itself. Elsewhere the count is read once a page, and hidden if that fails.
+    else if (section !== "inbox" && !me().agents) readSummary().catch(() => summary.set(null));
+  }, [visit]);
+  useLayoutEffect(() => () => summary.set(null), []); // The next key may be another project's.
 
   // A keyboard user who is going through the tabs stays on them.
   const wasOnTab = document.activeElement?.closest(".tabs");
@@ -75,9 +107,9 @@ export function Shell() {
         </header>
         <nav aria-label={t("sections")}>
           {[...ROUTES].map(
-            ([path, { needs, menu }]) =>
+            ([path, { menu }]) =>
               menu &&
-              can("read", needs) && (
+              isInMenu(path) && (
                 <a
                   key={path}
                   href={`#/${path}`}
@@ -86,6 +118,7 @@ export function Shell() {
                 >
                   <Icon name={menu[1]} />
                   {t(menu[0])}
+                  {path === "inbox" && <WaitingCount />}
                 </a>
               ),
           )}
@@ -100,7 +133,9 @@ export function Shell() {
         </div>
       </aside>
       <main ref={main} tabIndex={-1}>
-        <CurrentPage key={visit} section={section} id={id} />
+        {!detour && (
+          <CurrentPage key={ROUTES.get(section)?.stays ? section : visit} section={section} id={id} />
+        )}
       </main>
     </div>
   );

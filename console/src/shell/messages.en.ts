@@ -12,7 +12,7 @@ export default {
   menu: "Menu",
   skip: "Skip to the content",
   language: "Language",
-  account: "{user} · {role, select, owner {owner} other {member}}",
+  account: "{user} · {role, select, owner {owner} staff {staff} other {member}}",
   signIn: "Sign in",
   signOut: "Sign out",
   signOutQuestion: "Sign out and discard your drafts?",
@@ -22,4 +22,6 @@ export default {
   noSuchPage: "No such page",
   notAllowed: "Your key cannot open this page",
   chooseSection: "Choose a section from the menu.",
+  contacts: "Contacts",
+  needPerson: "{count, plural, one {# needs a person} other {# need a person}}",
 };

@@ -16,7 +16,7 @@ export default {
   menu: "Menú",
   skip: "Saltar al contenido",
   language: "Idioma",
-  account: "{user} · {role, select, owner {propietario} other {miembro}}",
+  account: "{user} · {role, select, owner {propietario} staff {personal} other {miembro}}",
   signIn: "Iniciar sesión",
   signOut: "Cerrar sesión",
   signOutQuestion: "¿Cerrar sesión y descartar tus borradores?",
@@ -26,4 +26,6 @@ export default {
   noSuchPage: "Esta página no existe",
   notAllowed: "Tu clave no permite abrir esta página",
   chooseSection: "Elige una sección del menú.",
+  contacts: "Contactos",
+  needPerson: "{count, plural, one {# necesita a una persona} other {# necesitan a una persona}}",
 } satisfies typeof english;

@@ -24,6 +24,10 @@ interface Route {
   page(id?: string): ComponentChildren;
   /** Its entry in the menu. A route without one is part of the workspace. */
   menu?: [message: Parameters<typeof t>[0], icon: IconName];
+  /** It is a tab of the workspace, and in the menu only for a key that has no workspace. */
+  isTab?: boolean;
+  /** The page is not drawn anew when its address changes. */
+  stays?: boolean;
 }
 
 const collection = (
@@ -39,11 +43,11 @@ export const ROUTES = new Map<string, Route>(
     agents: { ...collection("agents", (id) => <AgentPage id={id} />), menu: ["workspace", "grid"] },
     chats: collection("chats", (id) => <ChatPage id={id} />),
     apps: collection("apps"),
-    contacts: collection("contacts"),
     profiles: collection("profiles"),
     new: { needs: "chats", page: () => <NewChatPage />, menu: ["newChat", "chat"] },
     assistant: { needs: "assistant", page: () => <AssistantPage />, menu: ["assistant", "spark"] },
-    inbox: { needs: "inbox", page: (id) => <InboxPage id={id} />, menu: ["inbox", "inbox"] },
+    inbox: { needs: "inbox", page: () => <InboxPage />, stays: true, menu: ["inbox", "inbox"] },
+    contacts: { ...collection("contacts"), menu: ["contacts", "person"], isTab: true },
     plans: {
       needs: "plans",
       page: (id) => (id ? <PlanPage id={id} /> : <PlansPage />),
