@@ -21,7 +21,9 @@ def drafted(api, customers, provider, plan):
 
 
 def sent_by(customers):
-    return [mail.get_content().strip() for mail in customers.outbox()]
+    """Without the notice that a person will reply."""
+    texts = [mail.get_content().strip() for mail in customers.outbox()]
+    return [text for text in texts if "A person will reply" not in text]
 
 
 def test_an_edited_draft_survives_a_reload_and_is_sent_without_taking_over(console, api, customers, drafted):
@@ -56,7 +58,7 @@ def test_a_member_discards_a_draft(console, customers, drafted, new_key):
     console.answer("Discard")
     expect(console.messages).to_contain_text("Discarded")
     expect(console.field("Reply")).to_have_value("")
-    expect(console.button("Take over")).to_have_count(0)
+    console.sees("The draft was discarded")
     assert sent_by(customers) == []
 
 

@@ -2,7 +2,7 @@
 
 import { useDirectory } from "../inbox/directory";
 import { useSummaryPoll } from "../inbox/live";
-import { Failed } from "../ui/loading";
+import { Failed, refresh } from "../ui/loading";
 import { Dotted } from "../ui/text";
 import { RecordHeading } from "../workspace/RecordHeading";
 import { Conversation } from "./Conversation";
@@ -12,6 +12,7 @@ import type { Thread, ThreadLoad } from "./useThread";
 export function CustomerChat(props: Thread & { thread: ThreadLoad }) {
   const { chat, entry } = props;
   const poll = useSummaryPoll();
+  const directory = useDirectory();
   const about = (
     <Dotted>
       {entry?.customer.name}
@@ -20,11 +21,11 @@ export function CustomerChat(props: Thread & { thread: ThreadLoad }) {
     </Dotted>
   );
   return (
-    <Conversation {...props} directory={useDirectory()}>
+    <Conversation {...props} directory={directory}>
       <RecordHeading collection="chats" record={chat} text={about}>
         {entry && <a href={`#/inbox/${chat.id}`}>{t("openInInbox")}</a>}
       </RecordHeading>
-      <Failed {...poll} />
+      <Failed problem={poll.problem ?? directory.problem} retry={refresh} />
     </Conversation>
   );
 }

@@ -6,6 +6,7 @@ import { post, remove } from "../api/client";
 import { ApiProblem } from "../api/problem";
 import type { Schemas } from "../api/types";
 import { type Draft, useDraft } from "../forms/drafts";
+import { usePlan } from "../inbox/directory";
 import { boxKeys, useKeys } from "../inbox/keys";
 import { Problem } from "../problems/Problem";
 import { me } from "../shell/session";
@@ -76,8 +77,8 @@ export function StaffComposer({ entry, messages, plans, work }: Props) {
     if (chosen.focus) input.current?.focus();
   }, [chosen]);
 
-  const plan = plans?.find(({ id }) => id === entry.plan);
-  const noWayOut = entry.channel === "phone" ? t("callHint") : plans && !plan ? t("planGoneHint") : "";
+  const plan = usePlan(entry.plan, plans);
+  const noWayOut = entry.channel === "phone" ? t("callHint") : plan === null ? t("planGoneHint") : "";
   const isOnlyInWidget =
     entry.channel === "widget" && !plan?.webhook && !entry.customer.address?.includes("@");
   const toReply = !noWayOut && (() => choose({ isNote: false, focus: true }));

@@ -41,7 +41,7 @@ function ChatRow({ entry, isOpen }: { entry: Listed; isOpen: boolean }) {
           <When at={entry.last_at} />
         </div>
         {name !== customerOf(entry) && name !== words && <div class="clipped">{name}</div>}
-        <div class={entry.match ? "muted" : "muted clipped"}>{words}</div>
+        {words !== customerOf(entry) && <div class={entry.match ? "muted" : "muted clipped"}>{words}</div>}
         <div class="marks">
           {hasLeft ? (
             <Badge>{t("hasLeft")}</Badge>

@@ -12,7 +12,7 @@ import { Badge, Facts } from "../ui/layout";
 import { Loaded, useLoad } from "../ui/loading";
 import { Dotted, When } from "../ui/text";
 import { linkTo } from "./address";
-import type { Directory } from "./directory";
+import { type Directory, usePlan } from "./directory";
 import { useLive } from "./live";
 import { t } from "./messages";
 import type { Entry } from "./useEntries";
@@ -94,7 +94,7 @@ function OtherChats({ contact, chat }: { contact: string; chat: string }) {
 
 export function CustomerPane({ entry, directory: { plans } }: { entry: Entry; directory: Directory }) {
   const { customer, contact } = entry;
-  const plan = plans?.find(({ id }) => id === entry.plan);
+  const plan = usePlan(entry.plan, plans);
   const planLink = plan && can("read", "plans") && <a href={`#/plans/${plan.id}`}>{plan.name}</a>;
   return (
     <>
@@ -107,7 +107,7 @@ export function CustomerPane({ entry, directory: { plans } }: { entry: Entry; di
       <Facts
         pairs={[
           [t("channel"), channelName(entry.channel)],
-          [t("plan"), planLink || plan?.name || (plans && t("planDeleted"))],
+          [t("plan"), planLink || plan?.name || (plan === null && t("planDeleted"))],
           [t("rating"), entry.rating && t("rated", { rating: entry.rating })],
         ]}
       />

@@ -88,7 +88,7 @@ export function InboxPage() {
   return (
     <div class={place.chat ? "desk has-chat" : "desk"}>
       <div class="desk-news">
-        <Failed problem={poll.problem} retry={poll.retry} />
+        <Failed problem={poll.problem ?? directory.problem} retry={refresh} />
         {upgrading && <Notice tone="warn">{t("upgrading")}</Notice>}
       </div>
       <section class="desk-list" ref={list} tabIndex={-1} aria-label={t("chats")}>

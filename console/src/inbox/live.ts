@@ -26,7 +26,7 @@ export function useSummaryPoll() {
     [],
     () => POLL_MS,
   );
-  return { problem: poll.data?.problem, retry: poll.reload };
+  return { problem: poll.data?.problem };
 }
 
 /** A load that follows the inbox, unless `pollMs` gives it a clock of its own. */
