@@ -1919,14 +1919,25 @@ Resources:
             - Name: FallbackIntent
               ParentIntentSignature: AMAZON.FallbackIntent
               FulfillmentCodeHook: {Enabled: true}
+        - LocaleId: es_US
+          NluConfidenceThreshold: 0.99
+          VoiceSettings: {VoiceId: Lupe, Engine: neural}
+          Intents:
+            - Name: Unsaid
+              SampleUtterances: [{Utterance: membrillo dirigible cuadrilla}]
+              FulfillmentCodeHook: {Enabled: true}
+            - Name: FallbackIntent
+              ParentIntentSignature: AMAZON.FallbackIntent
+              FulfillmentCodeHook: {Enabled: true}
 
-  PhoneBotVersion: # A version is a snapshot: rename this resource to publish a change to PhoneBot.
+  PhoneBotVersion2: # A version is a snapshot: rename this resource to publish a change to PhoneBot.
     Type: AWS::Lex::BotVersion
     Condition: HasPhone
     Properties:
       BotId: !Ref PhoneBot
       BotVersionLocaleSpecification:
         - {LocaleId: en_US, BotVersionLocaleDetails: {SourceBotVersion: DRAFT}}
+        - {LocaleId: es_US, BotVersionLocaleDetails: {SourceBotVersion: DRAFT}}
 
   PhoneBotAlias:
     Type: AWS::Lex::BotAlias
@@ -1934,9 +1945,14 @@ Resources:
     Properties:
       BotId: !Ref PhoneBot
       BotAliasName: live
-      BotVersion: !GetAtt PhoneBotVersion.BotVersion
+      BotVersion: !GetAtt PhoneBotVersion2.BotVersion
       BotAliasLocaleSettings:
         - LocaleId: en_US
+          BotAliasLocaleSetting:
+            Enabled: true
+            CodeHookSpecification:
+              LambdaCodeHook: {CodeHookInterfaceVersion: "1.0", LambdaArn: !GetAtt PhoneFunction.Arn}
+        - LocaleId: es_US
           BotAliasLocaleSetting:
             Enabled: true
             CodeHookSpecification:
@@ -1960,26 +1976,130 @@ Resources:
       IntegrationType: LEX_BOT
       IntegrationArn: !GetAtt PhoneBotAlias.Arn
 
+  PhoneFlowPermission: # The flow asks PhoneFunction for the call's language before it greets.
+    Type: AWS::Lambda::Permission
+    Condition: HasPhone
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref PhoneFunction
+      Principal: connect.amazonaws.com
+      SourceAccount: !Ref AWS::AccountId
+      SourceArn: !Ref ConnectInstanceArn
+
+  PhoneFunctionAssociation:
+    Type: AWS::Connect::IntegrationAssociation
+    Condition: HasPhone
+    # Associating can edit the function's policy too, so it waits for the other edits.
+    DependsOn: [PhoneBotPermission, PhoneFlowPermission]
+    Properties:
+      InstanceId: !Ref ConnectInstanceArn
+      IntegrationType: LAMBDA_FUNCTION
+      IntegrationArn: !GetAtt PhoneFunction.Arn
+
   PhoneFlow:
     Type: AWS::Connect::ContactFlow
     Condition: HasPhone
-    DependsOn: PhoneBotAssociation
+    DependsOn: [PhoneBotAssociation, PhoneFunctionAssociation]
     Properties:
       InstanceArn: !Ref ConnectInstanceArn
       Name: !Sub ${AWS::StackName}-phone
       Type: CONTACT_FLOW
+      # A call starts in English, and stays so if the lookup fails. The contact's LanguageCode picks Lex's locale.
       # Lex has already spoken the reply when Listen starts, so Listen's prompt is a fixed pause.
       # Each turn resets `next`, so a turn that never reached the hook cannot repeat the last decision.
       Content: !Sub |
         {
           "Version": "2019-10-30",
-          "StartAction": "Greet",
+          "StartAction": "EnglishWords",
           "Actions": [
+            {
+              "Identifier": "EnglishWords",
+              "Type": "UpdateContactAttributes",
+              "Parameters": {
+                "TargetContact": "Current",
+                "Attributes": {
+                  "greeting": "Hello, you are speaking with an AI assistant. How can I help?",
+                  "apology": "Sorry, something went wrong. Please call again later. Goodbye.",
+                  "not_transferred": "Sorry, I could not transfer you. Please call again later. Goodbye."
+                }
+              },
+              "Transitions": {
+                "NextAction": "AskLanguage",
+                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "HangUp"}]
+              }
+            },
+            {
+              "Identifier": "AskLanguage",
+              "Type": "InvokeLambdaFunction",
+              "Parameters": {
+                "LambdaFunctionARN": "${PhoneFunction.Arn}",
+                "InvocationTimeLimitSeconds": "8",
+                "LambdaInvocationAttributes": {"dialled": "$.SystemEndpoint.Address"},
+                "ResponseValidation": {"ResponseType": "STRING_MAP"}
+              },
+              "Transitions": {
+                "NextAction": "ChooseLanguage",
+                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "Greet"}]
+              }
+            },
+            {
+              "Identifier": "ChooseLanguage",
+              "Type": "Compare",
+              "Parameters": {"ComparisonValue": "$.External.language"},
+              "Transitions": {
+                "NextAction": "Greet",
+                "Conditions": [{"Condition": {"Operator": "Equals", "Operands": ["es"]}, "NextAction": "SpanishVoice"}],
+                "Errors": [{"ErrorType": "NoMatchingCondition", "NextAction": "Greet"}]
+              }
+            },
+            {
+              "Identifier": "SpanishVoice",
+              "Type": "UpdateContactTextToSpeechVoice",
+              "Parameters": {"TextToSpeechVoice": "Lupe", "TextToSpeechEngine": "neural"},
+              "Transitions": {
+                "NextAction": "SpanishLocale",
+                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "Greet"}]
+              }
+            },
+            {
+              "Identifier": "SpanishLocale",
+              "Type": "UpdateContactData",
+              "Parameters": {"TargetContact": "Current", "LanguageCode": "es-US"},
+              "Transitions": {
+                "NextAction": "SpanishWords",
+                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "EnglishVoice"}]
+              }
+            },
+            {
+              "Identifier": "EnglishVoice",
+              "Type": "UpdateContactTextToSpeechVoice",
+              "Parameters": {"TextToSpeechVoice": "Joanna"},
+              "Transitions": {
+                "NextAction": "Greet",
+                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "Greet"}]
+              }
+            },
+            {
+              "Identifier": "SpanishWords",
+              "Type": "UpdateContactAttributes",
+              "Parameters": {
+                "TargetContact": "Current",
+                "Attributes": {
+                  "greeting": "$.External.greeting",
+                  "apology": "$.External.apology",
+                  "not_transferred": "$.External.not_transferred"
+                }
+              },
+              "Transitions": {
+                "NextAction": "Greet",
+                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "Apologise"}]
+              }
+            },
             {
               "Identifier": "Greet",
               "Type": "ConnectParticipantWithLexBot",
               "Parameters": {
-                "Text": "Hello, you are speaking with an AI assistant. How can I help?",
+                "Text": "$.Attributes.greeting",
                 "LexV2Bot": {"AliasArn": "${PhoneBotAlias.Arn}"},
                 "LexTimeoutSeconds": {"Text": "300"},
                 "LexSessionAttributes": {
@@ -2051,7 +2171,7 @@ Resources:
               "Parameters": {"QueueId": "$.Lex.SessionAttributes.queue"},
               "Transitions": {
                 "NextAction": "Transfer",
-                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "Apologise"}]
+                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "NotTransferred"}]
               }
             },
             {
@@ -2059,17 +2179,26 @@ Resources:
               "Type": "TransferContactToQueue",
               "Parameters": {},
               "Transitions": {
-                "NextAction": "Apologise",
+                "NextAction": "NotTransferred",
                 "Errors": [
-                  {"ErrorType": "QueueAtCapacity", "NextAction": "Apologise"},
-                  {"ErrorType": "NoMatchingError", "NextAction": "Apologise"}
+                  {"ErrorType": "QueueAtCapacity", "NextAction": "NotTransferred"},
+                  {"ErrorType": "NoMatchingError", "NextAction": "NotTransferred"}
                 ]
+              }
+            },
+            {
+              "Identifier": "NotTransferred",
+              "Type": "MessageParticipant",
+              "Parameters": {"Text": "$.Attributes.not_transferred"},
+              "Transitions": {
+                "NextAction": "HangUp",
+                "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "HangUp"}]
               }
             },
             {
               "Identifier": "Apologise",
               "Type": "MessageParticipant",
-              "Parameters": {"Text": "Sorry, something went wrong. Please call again later. Goodbye."},
+              "Parameters": {"Text": "$.Attributes.apology"},
               "Transitions": {
                 "NextAction": "HangUp",
                 "Errors": [{"ErrorType": "NoMatchingError", "NextAction": "HangUp"}]

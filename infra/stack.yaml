@@ -429,14 +429,25 @@ Resources:
             - Name: FallbackIntent
               ParentIntentSignature: AMAZON.FallbackIntent
               FulfillmentCodeHook: {Enabled: true}
+        - LocaleId: es_US
+          NluConfidenceThreshold: 0.99
+          VoiceSettings: {VoiceId: Lupe, Engine: neural}
+          Intents:
+            - Name: Unsaid
+              SampleUtterances: [{Utterance: membrillo dirigible cuadrilla}]
+              FulfillmentCodeHook: {Enabled: true}
+            - Name: FallbackIntent
+              ParentIntentSignature: AMAZON.FallbackIntent
+              FulfillmentCodeHook: {Enabled: true}
 
-  PhoneBotVersion: # A version is a snapshot: rename this resource to publish a change to PhoneBot.
+  PhoneBotVersion2: # A version is a snapshot: rename this resource to publish a change to PhoneBot.
     Type: AWS::Lex::BotVersion
     Condition: HasPhone
     Properties:
       BotId: !Ref PhoneBot
       BotVersionLocaleSpecification:
         - {LocaleId: en_US, BotVersionLocaleDetails: {SourceBotVersion: DRAFT}}
+        - {LocaleId: es_US, BotVersionLocaleDetails: {SourceBotVersion: DRAFT}}
 
   PhoneBotAlias:
     Type: AWS::Lex::BotAlias
@@ -444,9 +455,14 @@ Resources:
     Properties:
       BotId: !Ref PhoneBot
       BotAliasName: live
-      BotVersion: !GetAtt PhoneBotVersion.BotVersion
+      BotVersion: !GetAtt PhoneBotVersion2.BotVersion
       BotAliasLocaleSettings:
         - LocaleId: en_US
+          BotAliasLocaleSetting:
+            Enabled: true
+            CodeHookSpecification:
+              LambdaCodeHook: {CodeHookInterfaceVersion: "1.0", LambdaArn: !GetAtt PhoneFunction.Arn}
+        - LocaleId: es_US
           BotAliasLocaleSetting:
             Enabled: true
             CodeHookSpecification:
@@ -470,14 +486,35 @@ Resources:
       IntegrationType: LEX_BOT
       IntegrationArn: !GetAtt PhoneBotAlias.Arn
 
+  PhoneFlowPermission: # The flow asks PhoneFunction for the call's language before it greets.
+    Type: AWS::Lambda::Permission
+    Condition: HasPhone
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref PhoneFunction
+      Principal: connect.amazonaws.com
+      SourceAccount: !Ref AWS::AccountId
+      SourceArn: !Ref ConnectInstanceArn
+
+  PhoneFunctionAssociation:
+    Type: AWS::Connect::IntegrationAssociation
+    Condition: HasPhone
+    # Associating can edit the function's policy too, so it waits for the other edits.
+    DependsOn: [PhoneBotPermission, PhoneFlowPermission]
+    Properties:
+      InstanceId: !Ref ConnectInstanceArn
+      IntegrationType: LAMBDA_FUNCTION
+      IntegrationArn: !GetAtt PhoneFunction.Arn
+
   PhoneFlow:
     Type: AWS::Connect::ContactFlow
     Condition: HasPhone
-    DependsOn: PhoneBotAssociation
+    DependsOn: [PhoneBotAssociation, PhoneFunctionAssociation]
     Properties:
       InstanceArn: !Ref ConnectInstanceArn
       Name: !Sub ${AWS::StackName}-phone
       Type: CONTACT_FLOW
+      # A call starts in English, and stays so if the lookup fails. The contact's LanguageCode picks Lex's locale.
       # Lex has already spoken the reply when Listen starts, so Listen's prompt is a fixed pause.
       # Each turn resets `next`, so a turn that never reached the hook cannot repeat the last decision.
       Content: !Sub |

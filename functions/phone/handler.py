@@ -1,4 +1,4 @@
-"""The phone channel. Lex calls this with each thing that a caller says."""
+"""The phone channel. Connect asks this for a call's language, and Lex brings it each thing a caller says."""
 
 from typing import Any
 

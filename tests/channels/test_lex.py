@@ -20,14 +20,14 @@ def spoken(event, text):
 def test_a_repeated_event_is_the_same_turn(event):
     first = heard(event)
     reply(event, "Nine.", "listen")
-    expected = Utterance(event["sessionId"], "+12025550100", "+12025550199", "when do you open", 1, 0)
+    expected = Utterance(event["sessionId"], "+12025550100", "+12025550199", "when do you open", 1, 0, "en")
     assert first == heard(event) == expected
 
 
 def test_an_event_from_outside_the_flow_has_no_numbers(event):
     event["sessionState"]["sessionAttributes"] = None
     del event["inputTranscript"]
-    assert heard(event) == Utterance(event["sessionId"], "", "", "", 1, 1)
+    assert heard(event) == Utterance(event["sessionId"], "", "", "", 1, 1, "en")
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,7 @@ def test_an_event_from_outside_the_flow_has_no_numbers(event):
         ("> Your code:\n```text\nAB12\n```", "Your code: AB12."),
         ('<speak>Hi<break time="9s"/>there</speak>', "Hi there."),
         ("Write to <jo_ann_b@example.com>.", "Write to jo_ann_b@example.com."),
+        ("¿Dijiste «**mañana**?»", "¿Dijiste «mañana?»"),
         ("-5 < 2 * 3 * 4 > 1.5", "-5 < 2 * 3 * 4 > 1.5."),
     ],
 )

@@ -1,22 +1,28 @@
 import json
+from typing import get_args
 
 import pytest
 from click.testing import CliRunner
 
 from tests.rig.loopback import Shop
-from toolroll.channels.lex import heard, reply
+from toolroll.channels.lex import heard, is_lookup, reply
 from toolroll.cli.call import call
+from toolroll.domain.wording import Language, language_in, say
 from toolroll.local import template
 from toolroll.local.contact_flow import definition, walk
 
 DIALLED, CALLER = "+12025550100", "+12025550123"
 
 
-def hold(hook, *lines):
+def hold(hook, *lines, lookup=lambda: {"language": "en"}):
     """How the call ended, and what was said after the greeting."""
     said, script = [], iter(lines)
-    ending = walk(DIALLED, CALLER, hook, said.append, lambda: next(script, None))
-    assert said[0].startswith("Hello")
+
+    def function(event):
+        return lookup() if is_lookup(event) else hook(event)
+
+    ending = walk(DIALLED, CALLER, function, said.append, lambda: next(script, None))
+    assert said[0] == say("en", "phone.greeting")
     return ending, said[1:]
 
 
@@ -32,6 +38,33 @@ def test_every_transition_leads_to_an_action_and_every_action_is_reached():
         branches = [transitions, *transitions.get("Conditions", []), *transitions.get("Errors", [])]
         targets |= {branch["NextAction"] for branch in branches if branch}
     assert sorted(targets) == sorted(action["Identifier"] for action in flow["Actions"])
+
+
+def test_every_language_is_built_published_and_hooked_in_the_flows_own_voice():
+    actions, alias = definition()["Actions"], template.properties("PhoneBotAlias")
+    version = template.properties(alias["BotVersion"]["Fn::GetAtt"].partition(".")[0])
+    built = template.properties("PhoneBot")["BotLocales"]
+
+    def set_by_the_flow(parameter):
+        return {action["Parameters"].get(parameter) for action in actions} - {None}
+
+    locales = {code.replace("-", "_") for code in {"en-US", *set_by_the_flow("LanguageCode")}}
+    assert {language_in(locale) for locale in locales} == set(get_args(Language))
+    for listed in (built, version["BotVersionLocaleSpecification"], alias["BotAliasLocaleSettings"]):
+        assert {each["LocaleId"] for each in listed} == locales
+    assert {each["VoiceSettings"]["VoiceId"] for each in built} == set_by_the_flow("TextToSpeechVoice")
+
+
+@pytest.mark.parametrize(
+    "lookup",
+    [lambda: 1 / 0, dict, lambda: {"language": "fr"}, lambda: {"language": "es", "greeting": {}}],
+    ids=["raises", "empty", "unknown", "nested"],
+)
+def test_a_call_whose_lookup_fails_goes_on_in_english(lookup):
+    def hook(event):
+        return reply(event, event["bot"]["localeId"], "hang_up")
+
+    assert hold(hook, "hi", lookup=lookup) == ("hung up", ["en_US."])
 
 
 def test_ssml_is_only_ever_fixed_text():
@@ -56,13 +89,16 @@ def test_the_last_reply_is_spoken_before_the_call_leaves(step, ending):
 
 
 @pytest.mark.parametrize(
-    "hook",
-    [lambda _: 1 / 0, lambda _: {}, lambda event: reply(event, "", "transfer")],
+    ("hook", "words"),
+    [
+        (lambda _: 1 / 0, "phone.apology"),
+        (lambda _: {}, "phone.apology"),
+        (lambda event: reply(event, "", "transfer"), "phone.not_transferred"),
+    ],
     ids=["raises", "malformed", "no queue"],
 )
-def test_a_failure_apologises_and_hangs_up(hook):
-    ending, [apology] = hold(hook, "hi", "unheard")
-    assert (ending, apology[:5]) == ("hung up", "Sorry")
+def test_a_failure_apologises_and_hangs_up(hook, words):
+    assert hold(hook, "hi", "unheard") == ("hung up", [say("en", words)])
 
 
 @pytest.fixture
@@ -78,7 +114,12 @@ def dial(data, *arguments):
 
 def test_the_command_dials_the_first_phone_plan(server, tmp_path):
     server.on("/v1/plans", {"items": [{"channel": "chat"}, {"channel": "phone", "number": DIALLED}]})
-    server.on("/_local/phone", lambda request, to: to.reply(reply(request.json(), "Yes?", "listen")))
+
+    def function(request, to):
+        event = request.json()
+        to.reply({"language": "en"} if is_lookup(event) else reply(event, "Yes?", "listen"))
+
+    server.on("/_local/phone", function)
     assert dial(tmp_path).stdout.endswith("Agent: Yes?\nAgent: Yes?\nCall ended: caller hung up.\n")
     last = server.received[-1]
     assert (heard(last.json()).dialled, heard(last.json()).silences) == (DIALLED, 1)

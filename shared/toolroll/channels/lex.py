@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from toolroll.domain.wording import Language, language_in
+
 MAX_SPEECH = 999
 
 _RULE = re.compile(r"(?:```|~~~)[\w+-]*|[-*_=|:\s]+")
@@ -17,7 +19,7 @@ _INLINE = [
     (re.compile(r"\*{2,}"), ""),
     (re.compile(r" ?\| ?"), ", "),
 ]
-_SENTENCE_END = re.compile(r"[.!?…][\"'”’)]*(?= |$)")
+_SENTENCE_END = re.compile(r"[.!?…][\"'”’»)]*(?= |$)")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,18 @@ class Utterance:
     """From 1. It is counted in the event itself, so a repeated event has the same number."""
     silences: int
     """In a row, including this one."""
+    language: Language
+    """That Lex listens and speaks in."""
+
+
+def is_lookup(event: dict[str, Any]) -> bool:
+    """Before it greets, the flow itself calls the same function, to ask for the call's language."""
+    return event.get("Name") == "ContactFlowEvent"
+
+
+def dialled(event: dict[str, Any]) -> str:
+    attributes = event["Details"]["Parameters"] if is_lookup(event) else _attributes(event)
+    return attributes.get("dialled") or ""
 
 
 def heard(event: dict[str, Any]) -> Utterance:
@@ -39,11 +53,12 @@ def heard(event: dict[str, Any]) -> Utterance:
     text = (event.get("inputTranscript") or "").strip()
     return Utterance(
         call=attributes.get("call") or event["sessionId"],
-        dialled=attributes.get("dialled", ""),
+        dialled=dialled(event),
         caller=attributes.get("caller", ""),
         text=text,
         turn=int(attributes.get("turn") or 0) + 1,
         silences=0 if text else int(attributes.get("silences") or 0) + 1,
+        language=language_in(event["bot"]["localeId"]) or "en",
     )
 
 
@@ -94,7 +109,7 @@ def _sentence(block: str) -> str:
     for pattern, replacement in _INLINE:
         block = pattern.sub(replacement, block)
     block = " ".join(block.split())
-    return f"{block}." if block and not re.search(r"[.!?…:;,][\"'”’)]*$", block) else block
+    return f"{block}." if block and not re.search(r"[.!?…:;,][\"'”’»)]*$", block) else block
 
 
 def _shortened(speech: str) -> str:

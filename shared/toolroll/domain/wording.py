@@ -121,4 +121,40 @@ TEXTS: dict[str, tuple[str, str]] = {
         "An answer may or may not have been sent.",
         "No se sabe si una respuesta se envió.",
     ),
+    # On the phone. infra/phone-flow.json repeats the first three in English, for when it cannot ask for them.
+    "phone.greeting": (
+        "Hello, you are speaking with an AI assistant. How can I help?",
+        "Hola, estás hablando con un asistente de inteligencia artificial. ¿En qué puedo ayudarte?",
+    ),
+    "phone.apology": (
+        "Sorry, something went wrong. Please call again later. Goodbye.",
+        "Lo sentimos, algo falló. Vuelve a llamar más tarde. Adiós.",
+    ),
+    "phone.not_transferred": (
+        "Sorry, I could not transfer you. Please call again later. Goodbye.",
+        "Lo siento, no pude transferir tu llamada. Vuelve a llamar más tarde. Adiós.",
+    ),
+    "phone.not_in_service": (
+        "Sorry, this number is not in service.",
+        "Lo sentimos, este número está fuera de servicio.",
+    ),
+    "phone.silence": (
+        "Sorry, I did not hear anything. How can I help?",
+        "Perdona, no escuché nada. ¿En qué puedo ayudarte?",
+    ),
+    "phone.last_silence": ("I still cannot hear you. Goodbye.", "Sigo sin escucharte. Adiós."),
+    "phone.transfer": (
+        "One moment, please. I am transferring you to a person.",
+        "Un momento, por favor. Te comunico con una persona.",
+    ),
+    "phone.message_left": (
+        "I cannot transfer this call, so I have left your message and your number for our team. Goodbye.",
+        "No puedo transferir esta llamada, así que dejé tu mensaje y tu número a nuestro equipo. Adiós.",
+    ),
+    "phone.message_left_no_number": (
+        "I cannot transfer this call, so I have left your message for our team. "
+        "Your number is hidden, so they cannot use it to call you back. Goodbye.",
+        "No puedo transferir esta llamada, así que dejé tu mensaje a nuestro equipo. "
+        "Tu número está oculto, por lo que no podrán usarlo para devolverte la llamada. Adiós.",
+    ),
 }

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from toolroll.local import template
 
-_SESSION = "$.Lex.SessionAttributes."
+_SESSION, _EXTERNAL, _ATTRIBUTES = "$.Lex.SessionAttributes", "$.External", "$.Attributes"
 
 
 def definition() -> dict[str, Any]:
@@ -22,32 +22,51 @@ def walk(
     say: Callable[[str], None],
     listen: Callable[[], str | None],
 ) -> str:
-    """Hold a call and return how it ended. `listen` gives "" for silence, and None when the caller leaves."""
+    """Hold a call and return how it ended. `listen` gives "" for silence, and None when the caller leaves.
+
+    `hook` is the phone function, which both the flow and Lex call.
+    """
     flow, call = definition(), str(uuid4())
     actions = {action["Identifier"]: action for action in flow["Actions"]}
     contact = {"$.ContactId": call, "$.SystemEndpoint.Address": dialled, "$.CustomerEndpoint.Address": caller}
-    session: dict[str, str] = {}
+    scopes: dict[str, dict[str, str]] = {_SESSION: {}, _EXTERNAL: {}, _ATTRIBUTES: {}}
 
     def resolve(value: str) -> str:
-        if value.startswith(_SESSION):
-            return session.get(value.removeprefix(_SESSION), "")
+        scope, _, name = value.rpartition(".")
+        if scope in scopes:
+            return scopes[scope].get(name, "")
         return contact[value] if value.startswith("$.") else value
 
-    step, queue = flow["StartAction"], ""
+    def resolve_all(values: dict[str, str]) -> dict[str, str]:
+        return {name: resolve(value) for name, value in values.items()}
+
+    step, queue, language = flow["StartAction"], "", "en-US"
     while True:
         action = actions[step]
         parameters, transitions = action["Parameters"], action["Transitions"]
         if "Text" in parameters:
             say(resolve(parameters["Text"]))
         match action["Type"]:
-            case "MessageParticipant":
+            case "MessageParticipant" | "UpdateContactTextToSpeechVoice":
                 step = transitions["NextAction"]
+            case "UpdateContactAttributes":
+                scopes[_ATTRIBUTES] |= resolve_all(parameters["Attributes"])
+                step = transitions["NextAction"]
+            case "UpdateContactData":
+                language, step = resolve(parameters["LanguageCode"]), transitions["NextAction"]
+            case "InvokeLambdaFunction":
+                sent = resolve_all(parameters["LambdaInvocationAttributes"])
+                try:
+                    scopes[_EXTERNAL] = _string_map(hook(_lookup(call, sent)))
+                    step = transitions["NextAction"]
+                except Exception:  # Connect has one branch for every way in which a function can fail.
+                    step = _on_error(transitions, "NoMatchingError")
             case "ConnectParticipantWithLexBot":
                 if (text := listen()) is None:
                     return "caller hung up"
-                sent = {name: resolve(value) for name, value in parameters["LexSessionAttributes"].items()}
+                sent = resolve_all(parameters["LexSessionAttributes"])
                 try:
-                    session, speech = _closed(hook(_event(call, text, sent)))
+                    scopes[_SESSION], speech = _closed(hook(_event(call, language, text, sent)))
                 except Exception:  # Lex tells the flow only that the hook failed, whatever the cause.
                     step = _on_error(transitions, "NoMatchingError")
                     continue
@@ -86,7 +105,18 @@ def _closed(response: dict[str, Any]) -> tuple[dict[str, str], list[str]]:
     return state["sessionAttributes"], [message["content"] for message in response.get("messages", [])]
 
 
-def _event(call: str, text: str, attributes: dict[str, str]) -> dict[str, Any]:
+def _string_map(response: dict[str, Any]) -> dict[str, str]:
+    if not all(isinstance(value, str) for value in response.values()):
+        raise ValueError("The flow takes only a flat object of strings.")
+    return response
+
+
+def _lookup(call: str, parameters: dict[str, str]) -> dict[str, Any]:
+    contact = {"ContactId": call, "Channel": "VOICE"}
+    return {"Name": "ContactFlowEvent", "Details": {"ContactData": contact, "Parameters": parameters}}
+
+
+def _event(call: str, language: str, text: str, attributes: dict[str, str]) -> dict[str, Any]:
     intent = {
         "name": "FallbackIntent",
         "slots": {},
@@ -103,7 +133,7 @@ def _event(call: str, text: str, attributes: dict[str, str]) -> dict[str, Any]:
         "bot": {
             "id": "LOCALPHONE",
             "name": "toolroll-phone",
-            "localeId": "en_US",
+            "localeId": language.replace("-", "_"),
             "version": "1",
             "aliasId": "LOCALALIAS",
             "aliasName": "live",

@@ -84,7 +84,7 @@ class PostOffice:
 
         @router.post(f"{PREFIX}phone")
         def hook(caller: CallerOf, event: Annotated[dict[str, Any], Body()]) -> Any:
-            _require_own_plan(caller.project, lex.heard(event).dialled)
+            _require_own_plan(caller.project, lex.dialled(event))
             return self._lambdas.invoke("PhoneFunction", event).result()
 
         return application(router)
