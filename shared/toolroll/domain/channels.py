@@ -68,7 +68,8 @@ CHANNELS: dict[ChannelName, Channel] = {
     ),
     "phone": Channel(
         ("number", "transfer_queue"),
-        "You are on the phone. Answer in one to three short spoken sentences, with no lists or links.",
+        "You are on the phone. Answer in the caller's language, in one to three short spoken sentences, "
+        "with no lists or links.",
         "call",
         required={"number": "A phone plan needs its number."},
         can_refuse=False,
