@@ -6,9 +6,6 @@ export default {
   kindThread: "An agent's own thread",
   kindCustomer:
     "Customer, by {channel, select, email {email} widget {widget} form {form} phone {phone} other {chat}}",
-  gone: "This chat is gone",
-  goneHint: "The project that shared it has deleted it.",
-  remove: "Remove",
   sharedChat: "This chat is another project's, and can only be read here.",
   othersChat: "This is someone else's chat, so you can only read it.",
   noMessages: "No messages",

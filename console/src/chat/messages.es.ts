@@ -10,9 +10,6 @@ export default {
   kindThread: "El hilo propio de un agente",
   kindCustomer:
     "Cliente, por {channel, select, email {correo} widget {widget} form {formulario} phone {teléfono} other {chat}}",
-  gone: "Este chat ya no existe",
-  goneHint: "El proyecto que lo compartió lo ha eliminado.",
-  remove: "Quitar",
   sharedChat: "Este chat es de otro proyecto y aquí solo se puede leer.",
   othersChat: "Este chat es de otra persona, así que solo puedes leerlo.",
   noMessages: "No hay mensajes",

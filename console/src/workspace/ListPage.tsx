@@ -34,7 +34,7 @@ function RecordRow({ collection, record }: { collection: CollectionName; record:
 
 function NoneYet({ collection }: { collection: CollectionName }) {
   const mayCreate = can("create", collection);
-  if (collection === "agents" && mayCreate) return <FirstAgent />;
+  if (collection === "agents") return <FirstAgent />;
   return (
     <Empty
       icon={collectionOf(collection).icon}
