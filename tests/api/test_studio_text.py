@@ -38,6 +38,8 @@ def test_each_field_comes_with_its_line(api, format, text):
         ("yaml", "name: a\nname: b"),
         ("yaml", "name: a\n\tnotes: b"),
         ("yaml", 'name: a\nnotes: "\\ud800"'),
+        ("yaml", 'name: a\nnotes: "\\U99999999"'),
+        ("yaml", "name: a\nnotes: pasted\x0bfrom a word processor"),
         ("json", '{"name": "a",\n"name": "b"}'),
         ("json", '{"name": "a",\n}'),
     ],

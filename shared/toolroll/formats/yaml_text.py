@@ -44,6 +44,13 @@ class _Loader(yaml.SafeLoader):
                 raise yaml.MarkedYAMLError(None, None, "half a character", event.start_mark) from None
         return node
 
+    def scan_flow_scalar(self, style: str) -> Any:
+        try:
+            return super().scan_flow_scalar(style)
+        except (ValueError, OverflowError):
+            mark = self.get_mark()
+            raise yaml.MarkedYAMLError(None, None, "an escape that names no character", mark) from None
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping = {}
         for key, value in node.value:
@@ -71,19 +78,17 @@ def load(content: bytes | str) -> Any:
     try:
         return yaml.load(content, _Loader)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        detail = f"Not valid YAML at line {line}: {error.problem}."
-        raise Problem(
-            400,
-            detail,
-            "Correct it at that line.",
-            field="body",
-            line=line,
-            code="not_yaml",
-            params={"line": line},
-        ) from None
-    except yaml.YAMLError:
+        raise _not_yaml(error.problem_mark.line + 1 if error.problem_mark else 1, error.problem) from None
+    except yaml.reader.ReaderError as error:
+        if isinstance(content, str):
+            line = content.count("\n", 0, error.position) + 1
+            raise _not_yaml(line, "an invisible control character") from None
         raise Problem(400, "This is not UTF-8 or UTF-16 text.", "Save it as UTF-8.", field="body") from None
+
+
+def _not_yaml(line: int, cause: str | None) -> Problem:
+    detail, remedy = f"Not valid YAML at line {line}: {cause}.", "Correct it at that line."
+    return Problem(400, detail, remedy, field="body", line=line, code="not_yaml", params={"line": line})
 
 
 def load_with_lines(text: str) -> tuple[Any, dict[str, int]]:
