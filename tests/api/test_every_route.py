@@ -36,6 +36,7 @@ MEMBERS_WRITE = {
     "format_document",
     "parse_document",
     "post_message",
+    "discard_draft",
     "receive_chat_message",
     "create_chat_completion",
     "serve_mcp",
@@ -78,6 +79,7 @@ def send(client, name, victim):
         address="buyer@example.com",
         revision=1,
         index=0,
+        draft="message_none",
         project=victim["friend"],
         name={"secrets": "vault", "agents": "configuring"}.get(kind, "widget.js"),
     )
