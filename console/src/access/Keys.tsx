@@ -36,9 +36,11 @@ const create = () =>
         kind: "choice",
         options: [
           ["member", t("memberOption")],
+          ["staff", t("staffOption")],
           ["owner", t("ownerOption")],
         ],
       },
+      { name: "email", label: t("email"), hint: t("emailHint") },
       {
         name: "agents",
         label: t("onlyAgents"),
@@ -84,6 +86,7 @@ export function Keys() {
                 title={key.user}
                 text={
                   <Dotted>
+                    {key.email}
                     {key.agents && confinement(key.agents, names)}
                     <span>
                       {t("created")} <When at={key.created_at} />

@@ -113,6 +113,12 @@ export function fromInput(field: Field, input: unknown): unknown {
 export const withoutNulls = (values: Values) =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
 
+/** Each in its own words. */
+export const languageOptions = (): Option[] => [
+  ["en", "English"],
+  ["es", "Español"],
+];
+
 export const recordsOf = (collection: string) => async () =>
   (await all<{ id: string; name: string }>(collection)).map(({ id, name }): Option => [id, name]);
 

@@ -7,7 +7,7 @@ import type { Schemas } from "../api/types";
 import { Preview } from "../chat/Preview";
 import type { Request } from "../chat/useTurn";
 import { openForm } from "../forms/Form";
-import { type Field, type Option, recordsOf } from "../forms/fields";
+import { type Field, languageOptions, type Option, recordsOf } from "../forms/fields";
 import { saveRecord } from "../forms/saveRecord";
 import { formatMoney } from "../i18n/format";
 import { can } from "../shell/session";
@@ -19,7 +19,7 @@ import { openHistory } from "../workspace/History";
 import { openStudio } from "../workspace/Studio";
 import { deletePlan, mayTurnOff } from "./affected";
 import { Connect } from "./Connect";
-import { CHANNEL_ICONS, defaultCaps, type Plan } from "./channels";
+import { CHANNEL_ICONS, type Plan } from "./channels";
 import { channelFields, escalationField, labelsOf, planFields } from "./fields";
 import { t } from "./messages";
 import { Standing } from "./Standing";
@@ -29,14 +29,18 @@ interface Shown {
   plan: Plan;
   /** Null once it has been deleted. */
   agent: Schemas["Agent"] | null;
+  today: Schemas["PlanToday"];
 }
 
 async function read(id: string): Promise<Shown> {
-  const plan = await get<Plan>(`plans/${id}`);
+  const [plan, today] = await Promise.all([
+    get<Plan>(`plans/${id}`),
+    get<Shown["today"]>(`plans/${id}/today`),
+  ]);
   const agent = await get<Schemas["Agent"]>(`agents/${plan.agent}`).catch((problem) =>
     hasStatus(problem, 404, 410) ? null : Promise.reject(problem),
   );
-  return { plan, agent };
+  return { plan, agent, today };
 }
 
 function agentOptions(plan: Plan) {
@@ -59,14 +63,20 @@ const edit = (plan: Plan, only?: Field) =>
     onSaved: refresh,
   });
 
-function PlanHeading({ plan, agent, load }: Shown & { load: Load<Shown> }) {
+function limitField(plan: Plan, stopped: Shown["today"]["stopped"]) {
+  const name = stopped === "daily_cap" ? "max_per_day" : "daily_budget_usd";
+  const field = planFields(plan.channel, []).find((each) => each.name === name);
+  return field && { ...field, more: false, half: false };
+}
+
+function PlanHeading({ plan, agent, today, load }: Shown & { load: Load<Shown> }) {
   const path = `plans/${plan.id}`;
   const mayChange = can("change", "plans");
 
   async function toggle() {
     if (plan.active && !(await mayTurnOff(plan))) return;
     const saved = await saveRecord(path, plan, { changed: { active: !plan.active } });
-    if (saved.agent === plan.agent) load.set({ plan: saved, agent });
+    if (saved.agent === plan.agent) load.set({ plan: saved, agent, today });
     else await load.reload();
   }
 
@@ -133,12 +143,11 @@ function Warning({ text, remedy, onClick }: { text: string; remedy: string; onCl
   );
 }
 
-function Settings({ plan, agent }: Shown) {
-  const defaults = defaultCaps(plan.channel);
+function Settings({ plan, agent, today }: Shown) {
   const caps = t("capsInWords", {
-    perDay: plan.max_per_day ?? defaults.perDay,
-    perSender: plan.max_per_sender ?? defaults.perSender,
-    perChat: plan.max_per_chat,
+    perDay: today.max_per_day,
+    perSender: today.max_per_sender,
+    perChat: today.max_per_chat,
   });
   return (
     <Card title={t("settings")}>
@@ -148,7 +157,9 @@ function Settings({ plan, agent }: Shown) {
           [t("answers"), t(plan.mode)],
           [t("budget"), t("aDay", { amount: formatMoney(plan.daily_budget_usd) })],
           [t("caps"), caps],
-          [t("escalatesTo"), plan.escalate_to],
+          [t("today"), t("todayInWords", { count: today.messages, amount: formatMoney(today.spent_usd) })],
+          [t("mailed"), today.notifies],
+          [t("language"), languageOptions().find(([code]) => code === plan.language)?.[1]],
           ...channelFields(plan.channel).map(({ name, label }): [string, string] => [
             label,
             [plan[name as keyof Plan]].flat().join("\n"),
@@ -166,12 +177,23 @@ export function PlanPage({ id }: { id: string }) {
   return (
     <Page>
       <Loaded from={load}>
-        {({ plan, agent }) => (
+        {({ plan, agent, today }) => (
           <>
-            <PlanHeading plan={plan} agent={agent} load={load} />
+            <PlanHeading plan={plan} agent={agent} today={today} load={load} />
             {!agent && <Warning text={t("agentGone")} remedy={t("chooseAgent")} onClick={() => edit(plan)} />}
             {!plan.active && <Notice tone="warn">{t("isOff")}</Notice>}
-            {plan.active && !plan.escalate_to && (
+            {plan.active && today.stopped === "monthly_budget" && (
+              <Notice tone="warn">{t("stopped_monthly_budget")}</Notice>
+            )}
+            {plan.active && today.stopped && today.stopped !== "monthly_budget" && (
+              <Warning
+                text={t(`stopped_${today.stopped}`)}
+                remedy={t("raiseIt")}
+                onClick={() => edit(plan, limitField(plan, today.stopped))}
+              />
+            )}
+            {plan.armed && plan.mode === "draft" && <Notice tone="warn">{t("armedDrafts")}</Notice>}
+            {plan.active && !today.notifies && (
               <Warning
                 text={t("nobodyMailed")}
                 remedy={t("setAddress")}
@@ -187,7 +209,7 @@ export function PlanPage({ id }: { id: string }) {
                   </Card>
                 )}
               </div>
-              <Settings plan={plan} agent={agent} />
+              <Settings plan={plan} agent={agent} today={today} />
             </div>
           </>
         )}

@@ -1,6 +1,6 @@
 // A plan's form.
 
-import type { Field } from "../forms/fields";
+import { type Field, languageOptions } from "../forms/fields";
 import { me } from "../shell/session";
 import { type Channel, DEFAULT_HONEYPOT, defaultCaps } from "./channels";
 import { t } from "./messages";
@@ -95,6 +95,23 @@ export function planFields(channel: Channel, agents: Field["options"]): Field[] 
     escalationField(),
     { name: "active", label: t("active"), kind: "flag", half: true, hint: t("activeHint") },
     { name: "armed", label: t("armed"), kind: "flag", half: true, hint: t("armedHint") },
+    {
+      name: "language",
+      label: t("language"),
+      kind: "choice",
+      options: languageOptions(),
+      blank: t("projectsLanguage"),
+      hint: t(channel === "phone" ? "languageOfCalls" : "languageHint"),
+    },
+    {
+      name: "acknowledge",
+      label: t("acknowledge"),
+      kind: "flag",
+      initial: true,
+      more: true,
+      hint: t("acknowledgeHint"),
+      when: () => channel === "email" || channel === "chat",
+    },
     amount("daily_budget_usd", t("dailyBudget"), 5),
     amount("max_per_day", t("perDay"), perDay),
     amount("max_per_sender", t("perSender"), perSender),

@@ -58,7 +58,24 @@ export default {
   active: "Active",
   activeHint: "Nothing is answered until this is on.",
   armed: "Armed",
-  armedHint: "Write tools bind, with nobody watching.",
+  armedHint:
+    "Write tools bind, with nobody watching. With drafts too: they act before anyone approves the draft.",
+  armedDrafts: "This plan is armed, so its agent acts while it drafts. Only the words wait for a person.",
+  language: "Language",
+  projectsLanguage: "The project's",
+  languageHint: "For notices and the fallback, where the customer's own is unknown.",
+  languageOfCalls: "Calls are heard and spoken in it.",
+  acknowledge: "Say that a person will reply",
+  acknowledgeHint: "Sent once, when a draft or a colleague will answer.",
+  mailed: "Who is mailed",
+  today: "Today (UTC)",
+  todayInWords: "{count, plural, one {# message} other {# messages}}, {amount}",
+  stopped_daily_cap: "It has reached its daily cap. Until midnight UTC, new messages wait for a person.",
+  stopped_daily_budget:
+    "Its daily budget has stopped it. Until midnight UTC, new messages wait for a person.",
+  stopped_monthly_budget:
+    "The project's monthly budget has stopped it, so new messages wait for a person. The operator can raise it.",
+  raiseIt: "Raise it",
   dailyBudget: "Daily budget, USD",
   perDay: "Answers a day",
   perSender: "Answers a day per sender",
@@ -88,7 +105,6 @@ export default {
   answers: "Answers",
   budget: "Budget",
   aDay: "{amount} a day",
-  escalatesTo: "Escalates to",
   fallback: "Fallback",
   caps: "Caps",
   capsInWords:

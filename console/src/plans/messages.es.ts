@@ -63,7 +63,26 @@ export default {
   active: "Activo",
   activeHint: "No se responde nada hasta que lo actives.",
   armed: "Con escritura",
-  armedHint: "El agente puede usar sus herramientas de escritura, sin supervisión.",
+  armedHint:
+    "Las herramientas de escritura se activan sin supervisión. También con borradores: actúan antes de que nadie apruebe el borrador.",
+  armedDrafts:
+    "Este plan está armado, así que su agente actúa mientras redacta. Solo las palabras esperan a una persona.",
+  language: "Idioma",
+  projectsLanguage: "El del proyecto",
+  languageHint: "Para los avisos y el texto de respaldo, si no se conoce el del cliente.",
+  languageOfCalls: "Las llamadas se escuchan y se responden en este idioma.",
+  acknowledge: "Avisar de que responderá una persona",
+  acknowledgeHint: "Se envía una vez, cuando va a responder un borrador o alguien del equipo.",
+  mailed: "A quién se avisa",
+  today: "Hoy (UTC)",
+  todayInWords: "{count, plural, one {# mensaje} other {# mensajes}}, {amount}",
+  stopped_daily_cap:
+    "Llegó a su límite diario. Hasta la medianoche UTC, los mensajes nuevos esperan a una persona.",
+  stopped_daily_budget:
+    "Su presupuesto diario lo detuvo. Hasta la medianoche UTC, los mensajes nuevos esperan a una persona.",
+  stopped_monthly_budget:
+    "El presupuesto mensual del proyecto lo detuvo, así que los mensajes nuevos esperan a una persona. El operador puede aumentarlo.",
+  raiseIt: "Aumentarlo",
   dailyBudget: "Presupuesto diario, USD",
   perDay: "Respuestas al día",
   perSender: "Respuestas al día por remitente",
@@ -95,7 +114,6 @@ export default {
   answers: "Respuestas",
   budget: "Presupuesto",
   aDay: "{amount} al día",
-  escalatesTo: "Avisa a",
   fallback: "Respaldo",
   caps: "Límites",
   capsInWords:
