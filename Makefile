@@ -31,6 +31,7 @@ bench: .venv/installed .venv-agno/installed  ## The figures in docs/performance.
 	$(BIN)/python -m benchmarks.turn .venv-agno/bin/python
 	$(BIN)/python -m benchmarks.imports
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.inbox
 	$(BIN)/python -m benchmarks.table
 	$(BIN)/python -m benchmarks.file_search
 

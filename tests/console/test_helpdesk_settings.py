@@ -20,7 +20,7 @@ def test_an_owner_adds_staff_and_says_who_is_mailed(console, api, customers):
     assert console.is_accessible()
     console.answer("Save", Notify="team@shop.example")
     expect(console.region("Project")).to_contain_text("Europe/Madrid")
-    assert [(key["role"], key["email"]) for key in api.all("keys")][0] == ("staff", "ana@shop.example")
+    assert ("staff", "ana@shop.example") in [(key["role"], key["email"]) for key in api.all("keys")]
     console.visit(f"plans/{plan['id']}")
     expect(console.region("Settings")).to_contain_text("team@shop.example")
     expect(console.page.get_by_text("Nobody is mailed")).to_have_count(0)
@@ -45,7 +45,7 @@ def test_an_armed_plan_in_draft_mode_says_that_its_agent_acts_before_anyone_appr
     console.sees("its agent acts while it drafts")
     console.click("Edit")
     expect(console.dialog).to_contain_text("they act before anyone approves the draft")
-    console.field("Language").select_option("es")
+    console.dialog.get_by_label("Language").select_option("es")
     console.answer("Save")
     expect(console.region("Settings")).to_contain_text("Español")
     assert api.read(f"plans/{plan['id']}")["acknowledge"]

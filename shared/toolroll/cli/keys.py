@@ -15,14 +15,17 @@ def keys() -> None:
 
 @keys.command()
 @click.argument("user")
-@click.option("--role", type=click.Choice(["member", "owner"]), default="member", show_default=True)
+@click.option("--role", type=click.Choice(["member", "staff", "owner"]), default="member", show_default=True)
+@click.option("--email", help="Is mailed about the chats that are assigned to the user.")
 @click.option("--agent", "agents", multiple=True, help="Confine the key to this agent. Repeat it for more.")
 @json_option
 @connected
-def create(client: Client, user: str, role: str, agents: tuple[str, ...], as_json: bool) -> None:
+def create(
+    client: Client, user: str, role: str, email: str | None, agents: tuple[str, ...], as_json: bool
+) -> None:
     """Create a key for USER, and print it."""
     ids = [find(client, "agent", agent)["id"] for agent in agents]
-    key = client.send("POST", "/v1/keys", {"user": user, "role": role, "agents": ids or None})
+    key = client.send("POST", "/v1/keys", {"user": user, "role": role, "email": email, "agents": ids or None})
     show_new_key(key, as_json)
 
 
