@@ -44,10 +44,11 @@ if __name__ == "__main__":
         rig.stack(servers, Path(scratch)) as (stack, _),
     ):
         few, many = (project_of(stack.url, chats) for chats in (500, 50_000))
-        for what, path, query, rounds in [
+        reads: list[tuple[str, str, dict[str, str], int]] = [
             ("a page of the inbox, at 500 and 50,000 chats", "inbox", {}, 100),
-            ("a page of those who need a person", "inbox", {"attention": True}, 100),
+            ("a page of those who need a person", "inbox", {"attention": "true"}, 100),
             ("a poll", "inbox/summary", {}, 200),
             ("a search that reads 500 chats", "inbox", {"q": "nowhere"}, 5),
-        ]:
+        ]
+        for what, path, query, rounds in reads:
             compare(what, partial(few.read, path, **query), partial(many.read, path, **query), rounds)
