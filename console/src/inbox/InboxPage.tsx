@@ -101,7 +101,7 @@ export function InboxPage() {
           </div>
           <Filters place={place} directory={directory} narrow={narrow} />
         </header>
-        <div class="catch-up">
+        <div class="catch-up" onPointerLeave={entries.recheck}>
           {entries.isBehind && (
             <Button
               label={t("catchUp")}

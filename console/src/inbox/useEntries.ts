@@ -40,7 +40,11 @@ function inPlace(shown: Listed[], fresh: Entry[]): Listed[] {
 }
 
 const isBeingRead = (list: HTMLElement | null) =>
-  Boolean(list && (list.scrollTop > 0 || list.querySelector(".rows:is(:hover, :focus-within)")));
+  Boolean(
+    list &&
+      (list.scrollTop > 0 ||
+        list.parentElement?.querySelector(":is(.rows, .catch-up):is(:hover, :focus-within)")),
+  );
 
 export function useEntries(place: Place, scroller: RefObject<HTMLElement | null>) {
   const [, redraw] = useState({});
