@@ -78,16 +78,16 @@ def test_an_agent_is_found_read_installed_reviewed_and_uninstalled(console, api,
         "method": "POST",
         "url": "https://a.example/x",
     }
-    agent = publish(publisher, publisher.agent({"type": "plugin", "app": app}, http, name="Greeter"))
+    agent = publish(publisher, publisher.agent({"type": "plugin", "app": app}, http, name="Welcomer"))
     publish(publisher, publisher.agent(name="Another"))
     console.sign_in(api, "marketplace")
-    console.field("Search the marketplace").fill("makers greeter")
-    expect(console.page.locator(".listing h2")).to_have_text(["Greeter"])
+    console.field("Search the marketplace").fill("makers welcomer")
+    expect(console.page.locator(".listing h2")).to_have_text(["Welcomer"])
     console.page.get_by_text("What it can do").click()
     console.sees("It can send data to a.example.")
     expect(console.page.locator(".listing")).not_to_contain_text(app)
 
-    console.click("Install Greeter")
+    console.click("Install Welcomer")
     expect(console.dialog).to_contain_text("read and change all your contacts")
     console.answer("Consent")
     console.sees("You have consented")
@@ -95,16 +95,16 @@ def test_an_agent_is_found_read_installed_reviewed_and_uninstalled(console, api,
 
     publisher.change("apps", app, permissions=["files"])
     console.visit("agents")
-    console.click("Review Greeter, which has changed")
+    console.click("Review Welcomer, which has changed")
     console.answer("Consent")
     expect(console.page.get_by_role("button", name="Review")).to_have_count(0)
-    expect(console.page.get_by_role("link", name="Greeter")).to_be_focused()
+    expect(console.page.get_by_role("link", name="Welcomer")).to_be_focused()
     assert api.read(f"agents/{agent}/consent")["status"] == "current"
 
-    console.visit("marketplace")
-    console.click("Uninstall Greeter")
+    console.visit("marketplace?q=welcomer")
+    console.click("Uninstall Welcomer")
     console.answer("Uninstall")
-    expect(console.button("Install Greeter")).to_be_focused()
+    expect(console.button("Install Welcomer")).to_be_focused()
     assert api.all("agents") == []
 
 

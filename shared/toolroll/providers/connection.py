@@ -6,6 +6,7 @@ delta would be most of a turn's CPU time. The other calls use the SDK, from `sdk
 
 import json
 import os
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -58,6 +59,10 @@ def free_call(request: Callable[[], T]) -> T:
         if refused.code != "provider_key_refused" or refused.retry_after is None:
             raise
     return request()
+
+
+# Two first calls at once would each make a client, and one would never be closed.
+_creating = threading.Lock()
 
 
 @cache
@@ -116,7 +121,9 @@ def _exchange(provider: Provider, method: str, path: str, **options: Any) -> Ite
             }
         try:
             url = f"{provider.base_url.rstrip('/')}/{path}"
-            with client().stream(method, url, headers=headers, **options) as response:
+            with _creating:
+                http = client()
+            with http.stream(method, url, headers=headers, **options) as response:
                 yield _accepted(response)
         except httpx2.HTTPError as error:
             raise explain(error) from error

@@ -1,5 +1,6 @@
 """The openai SDK, imported when a call first needs it."""
 
+import threading
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from openai import OpenAI
 
 T = TypeVar("T")
+_creating = threading.Lock()  # as in `connection`
 
 
 @cache
@@ -31,7 +33,8 @@ def keyed(provider: Provider, key: str) -> "OpenAI":
 
     # The SDK takes these from the environment, where they belong to the default provider.
     left_out: Any = {} if provider.name == DEFAULT else dict.fromkeys(ACCOUNT_HEADERS.values(), omit)
-    return client().with_options(base_url=provider.base_url, api_key=key, default_headers=left_out)
+    with _creating:
+        return client().with_options(base_url=provider.base_url, api_key=key, default_headers=left_out)
 
 
 def ask(provider: Provider, deadline: Deadline, request: Callable[["OpenAI"], T]) -> T:
