@@ -1322,6 +1322,14 @@ Resources:
             Path: /v1/channels/widget/{plan}
             ResponseTransferMode: RESPONSE_STREAM
             TimeoutInMillis: 29000
+        Language:
+          Type: Api
+          Properties:
+            RestApiId: !Ref Api
+            Method: GET
+            Path: /v1/channels/widget/{plan}/language
+            ResponseTransferMode: RESPONSE_STREAM
+            TimeoutInMillis: 29000
         Resume:
           Type: Api
           Properties:

@@ -167,6 +167,7 @@ Widget:
   Routes:
     Replies: GET /v1/channels/widget/{plan}
     Preflight: OPTIONS /v1/channels/widget/{plan}
+    Language: GET /v1/channels/widget/{plan}/language
     Resume: POST /v1/channels/widget/{plan}/resume
     PreflightResume: OPTIONS /v1/channels/widget/{plan}/resume
     Person: POST /v1/channels/widget/{plan}/person

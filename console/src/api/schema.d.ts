@@ -688,6 +688,15 @@ export interface components {
              */
             proven: boolean;
         };
+        /** DefaultLanguage */
+        DefaultLanguage: {
+            /**
+             * Language
+             * @description The plan's, or else the project's.
+             * @enum {string}
+             */
+            language: "en" | "es";
+        };
         /** Entry */
         Entry: {
             /** Revision */

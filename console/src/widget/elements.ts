@@ -1,10 +1,14 @@
 // Building the widget's nodes and colours. A string is always a text node.
 
+import { type Key, t, worded } from "./messages";
+
 const DEFAULT_COLOR = "#2f5bd8";
 const ICONS = {
   chat: "M21 11.5a8.5 8.5 0 0 1-12.4 7.6L3.5 20.5l1.4-5.1A8.5 8.5 0 1 1 21 11.5z",
   close: "M6 6l12 12M18 6L6 18",
   down: "M6 9.5l6 6 6-6",
+  thumb:
+    "M7 11v9H3.5v-9zM7 11l4-7.5a2.5 2.5 0 0 1 2.5 3L13 9.5h5.5a2 2 0 0 1 2 2.4l-1.3 6.5a2 2 0 0 1-2 1.6H7",
   send: "M12 19V5M6 11l6-6 6 6",
 };
 
@@ -18,6 +22,14 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   made.append(...children);
   return made;
 }
+
+/** Gives a node the widget's own words, as its text or as an attribute. */
+export function saying<Made extends HTMLElement>(node: Made, key: Key, attribute?: string) {
+  worded(() => (attribute ? node.setAttribute(attribute, t(key)) : node.replaceChildren(t(key))));
+  return node;
+}
+
+export const named = <Made extends HTMLElement>(node: Made, key: Key) => saying(node, key, "aria-label");
 
 export function icon(name: keyof typeof ICONS) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");

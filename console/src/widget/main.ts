@@ -4,7 +4,7 @@
  *   <script src="BASE/widget.js" data-plan="PLAN" async></script>
  *
  * Optional: data-title, data-greeting, data-color (any CSS colour) and data-identity (signed by your site).
- * Its own words follow the page's lang, or else the browser's: English or Spanish.
+ * Its own words follow the page's lang, or else the browser's, or else the plan's: English or Spanish.
  * A page with a Content-Security-Policy must allow BASE in script-src and connect-src, and nothing else.
  */
 import { startWidget } from "./widget";

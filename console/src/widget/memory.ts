@@ -1,4 +1,5 @@
 // What survives a reload: the visitor's token and the last reply read. The messages stay on the server.
+// A signed-in visitor's token is not stored: the browser may be shared, and their identity gets another.
 
 interface Kept {
   visitor: string | null;
@@ -19,9 +20,10 @@ export function memoryOf(plan: string, identity?: string) {
   const storageKey = `toolroll:${plan}:${subjectOf(identity)}`;
   const kept: Kept = { visitor: null, read: null, ...recall() };
 
-  function recall(): Kept | null {
+  function recall(): Partial<Kept> | null {
     try {
-      return JSON.parse(localStorage.getItem(storageKey) ?? "null");
+      const found = JSON.parse(localStorage.getItem(storageKey) ?? "null");
+      return found && identity ? { read: found.read } : found;
     } catch {
       return null;
     }
@@ -30,7 +32,8 @@ export function memoryOf(plan: string, identity?: string) {
   function keep(changes: Partial<Kept>) {
     Object.assign(kept, changes);
     try {
-      if (kept.visitor) localStorage.setItem(storageKey, JSON.stringify(kept));
+      if (kept.visitor)
+        localStorage.setItem(storageKey, JSON.stringify(identity ? { read: kept.read } : kept));
       else localStorage.removeItem(storageKey);
     } catch {
       // With storage blocked, the conversation lasts as long as the page.

@@ -1,25 +1,80 @@
-// The widget's two requests.
+// The widget's requests.
 
 import { EventSourceParserStream } from "eventsource-parser/stream";
-import { t } from "./messages";
+import { t, visitorLanguage } from "./messages";
 
 export type Role = "user" | "assistant" | "staff" | "notice";
+export type Rating = "good" | "bad" | null;
+export interface Standing {
+  with_a_person: boolean;
+  address: string | null;
+  can_leave_address: boolean;
+}
 export interface Item {
   id: string;
   role: Role;
   text: string;
+  rating?: Rating;
 }
 export interface Completed {
   type: "completed";
   text: string | null;
   message: string | null;
+  notice: boolean;
 }
 type WidgetEvent =
   { type: "accepted"; message: string; visitor: string } | { type: "text_delta"; text: string } | Completed;
 
 const SILENCE_MS = 90_000; // The server sends heartbeats, so this much silence is a dead connection.
 
+/** Its message is for the visitor. */
 export class Refusal extends Error {}
+export class Expired extends Refusal {}
+
+/** A refusal that only the caller can put into words. */
+export class Rejected extends Error {
+  status: number;
+  field?: string;
+
+  constructor(status: number, field?: string) {
+    super(`HTTP ${status}`);
+    this.status = status;
+    this.field = field;
+  }
+}
+
+/** Words for a failed action, where the caller has none of its own. */
+export function explain(error: unknown, otherwise = t("failed")) {
+  if (error instanceof Refusal) return error.message;
+  return error instanceof Rejected && error.field === "visitor" ? t("ended") : otherwise;
+}
+
+const postJson = (url: string, body: object, signal: AbortSignal) =>
+  fetch(url, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ ...body, language: visitorLanguage }),
+    credentials: "omit",
+    signal,
+  });
+
+const get = (url: string) =>
+  fetch(url, { credentials: "omit", cache: "no-store", signal: AbortSignal.timeout(SILENCE_MS) });
+
+export async function postAction<Answer = Standing>(url: string, body: object): Promise<Answer> {
+  const response = await postJson(url, body, AbortSignal.timeout(SILENCE_MS));
+  if (response.ok) return response.json();
+  const { detail, field, remedy = "" } = await response.json();
+  if (field !== "identity") throw new Rejected(response.status, field);
+  console.warn(`Toolroll: ${detail} ${remedy}`);
+  throw new Expired(t("expired"));
+}
+
+export async function fetchLanguage(endpoint: string): Promise<string> {
+  const response = await get(`${endpoint}/language`);
+  if (!response.ok) throw new Rejected(response.status);
+  return (await response.json()).language;
+}
 
 /** The server-sent events that answer one message. EventSource cannot POST. */
 export async function* post(endpoint: string, message: object): AsyncGenerator<WidgetEvent> {
@@ -31,19 +86,13 @@ export async function* post(endpoint: string, message: object): AsyncGenerator<W
   };
   try {
     alive();
-    const response = await fetch(endpoint, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(message),
-      credentials: "omit",
-      signal: connection.signal,
-    });
+    const response = await postJson(endpoint, message, connection.signal);
     if (!response.ok) {
       const { detail, field, remedy = "" } = await response.json();
       if (response.status === 429 && detail) throw new Refusal(detail);
       // Any other refusal is for the site's developer to fix.
       console.warn(`Toolroll: ${detail} ${remedy}`);
-      if (field === "identity") throw new Refusal(t("expired"));
+      if (field === "identity") throw new Expired(t("expired"));
       return;
     }
     if (!response.body) return;
@@ -63,17 +112,13 @@ export async function* post(endpoint: string, message: object): AsyncGenerator<W
 /** Every message past the cursor, or null when the token is no longer valid. */
 export async function fetchNews(endpoint: string, visitor: string, after: number) {
   const items: Item[] = [];
-  for (let more = true; more; ) {
-    const response = await fetch(`${endpoint}?${new URLSearchParams({ visitor, after: String(after) })}`, {
-      credentials: "omit",
-      cache: "no-store",
-      signal: AbortSignal.timeout(SILENCE_MS),
-    });
+  for (;;) {
+    const response = await get(`${endpoint}?${new URLSearchParams({ visitor, after: String(after) })}`);
     if (response.status === 404) return null;
-    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
+    if (!response.ok) throw new Rejected(response.status);
     const page = await response.json();
-    items.push(...page.items);
-    ({ after, more } = page);
+    for (const item of page.items) items.push(item.notice ? { ...item, role: "notice" } : item);
+    after = page.after;
+    if (!page.more) return { items, after, standing: page as Standing };
   }
-  return { items, after };
 }

@@ -1,9 +1,23 @@
 // The widget's panel, and the conversation in it.
 
-import { element, icon, linked, palette } from "./elements";
+import { element, icon, linked, named, palette, saying } from "./elements";
+import { handover } from "./handover";
 import { memoryOf } from "./memory";
-import { language, siteLanguage, t } from "./messages";
-import { type Completed, fetchNews, type Item, post, Refusal, type Role } from "./server";
+import { isLanguageSettled, language, settleLanguage, siteLanguage, t, worded } from "./messages";
+import {
+  type Completed,
+  Expired,
+  fetchLanguage,
+  fetchNews,
+  type Item,
+  post,
+  postAction,
+  type Rating,
+  Refusal,
+  type Role,
+  type Standing,
+} from "./server";
+import { thumbs } from "./thumbs";
 import STYLES from "./widget.css";
 
 interface Entry {
@@ -12,6 +26,7 @@ interface Entry {
   text: string;
   bubble: HTMLElement;
   row: HTMLElement;
+  thumbs?: HTMLElement;
   messageId?: string;
   failure?: HTMLElement | null;
 }
@@ -21,12 +36,14 @@ interface Exchange {
 }
 
 const MAX_CHARACTERS = 10_000;
+const RATEABLE = 100; // The server rates only this many of the latest messages.
+const WITH_THE_AGENT: Standing = { with_a_person: false, address: null, can_leave_address: false };
 const POLL_MS = { first: 2_000, open: 20_000, closed: 120_000 };
 const PHONE = "(max-width: 520px), (max-height: 480px)";
 
 export function startWidget(script: HTMLScriptElement, plan: string) {
-  const { identity, color, greeting = t("greeting") } = script.dataset;
-  const title = script.dataset.title || t("title");
+  const { identity, color, greeting } = script.dataset;
+  const title = () => script.dataset.title || t("title");
   const endpoint = new URL(`v1/channels/widget/${encodeURIComponent(plan)}`, script.src).href;
 
   const { storageKey, kept, recall, keep } = memoryOf(plan, identity);
@@ -42,55 +59,64 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     icon("down"),
     badge,
   );
-  const closer = element("button", { class: "close round", "aria-label": t("close") }, icon("close"));
+  const closer = named(element("button", { class: "close round" }, icon("close")), "close");
   const dots = [1, 2, 3].map(() => element("span", { class: "dot" }));
   const typing = element(
     "div",
-    { class: "row typing", role: "img", "aria-label": t("writing") },
+    { class: "row typing", role: "img" },
     element("div", { class: "bubble" }, ...dots),
   );
+  named(typing, "writing");
+  const promise = saying(element("p", { class: "promise", hidden: "" }), "personWillReply");
   // A live log would be read out at every word of a stream. The announcers speak whole replies instead.
-  const log = element(
-    "div",
-    { class: "log", role: "log", "aria-live": "off", "aria-label": t("conversation"), tabindex: 0 },
-    typing,
-  );
+  const log = element("div", { class: "log", role: "log", "aria-live": "off", tabindex: 0 }, typing, promise);
+  named(log, "conversation");
+  const expiry = element("p", { class: "limit", "aria-live": "polite" });
   const openAnnouncer = element("div", { class: "unseen", "aria-live": "polite" });
   const closedAnnouncer = element("div", { class: "unseen", "aria-live": "polite" });
   const limit = element("p", { class: "limit", id: "limit", "aria-live": "polite" });
   const input = element("textarea", {
     rows: 1,
     dir: "auto",
-    placeholder: t("messageHint"),
     enterkeyhint: "send",
-    "aria-label": t("message"),
     "aria-describedby": "limit",
   });
-  const sender = element("button", { class: "send round", "aria-label": t("send") }, icon("send"));
-  const form = element("form", {}, input, sender);
+  saying(named(input, "message"), "messageHint", "placeholder");
+  const sender = named(element("button", { class: "send round" }, icon("send")), "send");
+  const form = element("form", { class: "composer" }, input, sender);
+  const help = handover({ askForPerson, leaveAddress, announce, refresh });
+  const heading = element("h2", { dir: "auto" });
   const mark = element("span", { class: "mark round" }, icon("chat"));
   const panel = element(
     "dialog",
-    { class: "panel", "aria-label": title },
-    element(
-      "header",
-      {},
-      mark,
-      element("h2", { dir: "auto", lang: script.dataset.title ? siteLanguage : language }, title),
-      closer,
-    ),
+    { class: "panel" },
+    element("header", {}, mark, heading, closer),
     log,
+    help.strip,
+    expiry,
     limit,
     form,
     openAnnouncer,
   );
-  const widget = element(
-    "div",
-    { class: "widget", popover: "manual", lang: language },
-    launcher,
-    panel,
-    closedAnnouncer,
-  );
+  const widget = element("div", { class: "widget", popover: "manual" }, launcher, panel, closedAnnouncer);
+
+  worded(() => {
+    widget.lang = language;
+    heading.lang = script.dataset.title ? siteLanguage() : language;
+    heading.textContent = title();
+    panel.setAttribute("aria-label", title());
+  });
+
+  let isAskingLanguage = false;
+
+  /** Not as the page loads, which would cost a request for every passer-by. */
+  async function askLanguage() {
+    if (isLanguageSettled || isAskingLanguage) return;
+    isAskingLanguage = true;
+    await fetchLanguage(endpoint).then(settleLanguage, () => {}); // The next opening tries again.
+    isAskingLanguage = false;
+    refresh();
+  }
 
   // The conversation.
 
@@ -99,14 +125,35 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
   /** The sends that are under way. */
   const exchanges = new Set<Exchange>();
   let following = true;
+  /** Null until the server has shown that there is a conversation. */
+  let standing: Standing | null = null;
 
   const stored = (id: string) => entries.find((entry) => entry.id === id);
+  const isAnswer = ({ role }: Entry) => role === "assistant" || role === "staff";
+  const sinceTheyWrote = () =>
+    entries.slice(entries.findLastIndex(({ id, role }) => id && role === "user") + 1);
   const replies = () => entries.filter((entry) => entry.id && entry.role !== "user");
 
-  function add({ id, role, text }: Pick<Entry, "id" | "role" | "text">, before?: Entry): Entry {
-    const speaker = element("span", { class: role === "staff" ? "speaker" : "unseen" }, t(role));
-    const bubble = element("div", { class: "bubble", dir: "auto", lang: siteLanguage }, ...linked(text));
-    const entry = { id, role, text, bubble, row: element("div", { class: `row ${role}` }, speaker, bubble) };
+  function add(
+    { id, role, text, rating = null }: Pick<Entry, "id" | "role" | "text"> & { rating?: Rating },
+    before?: Entry,
+  ): Entry {
+    const speaker = saying(element("span", { class: role === "staff" ? "speaker" : "unseen" }), role);
+    const bubble = element("div", { class: "bubble", dir: "auto" }, ...linked(text));
+    worded(() => bubble.setAttribute("lang", role === "notice" ? language : siteLanguage()));
+    const entry: Entry = {
+      id,
+      role,
+      text,
+      bubble,
+      row: element("div", { class: `row ${role}` }, speaker, bubble),
+    };
+    if (id && isAnswer(entry)) {
+      bubble.id = id;
+      const save = (chosen: Rating) => act("rating", { message: id, rating: chosen });
+      entry.thumbs = thumbs({ answer: id, rating, save, announce });
+      entry.row.append(entry.thumbs);
+    }
     log.insertBefore(entry.row, before?.row ?? typing);
     entries.splice(before ? entries.indexOf(before) : entries.length, 0, entry);
     return entry;
@@ -129,19 +176,38 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     if (announcer.childElementCount > 5) announcer.firstChild?.remove();
   }
 
-  const announceReply = ({ role, text }: Entry) => announce(`${t(role)}: ${text}`, siteLanguage);
+  const announceReply = ({ role, text, bubble }: Entry) => announce(`${t(role)}: ${text}`, bubble.lang);
 
   /** Brings everything that follows from the conversation up to date. */
   function refresh() {
     const ids = replies().map((entry) => entry.id);
     if (panel.open && !document.hidden && ids.length && kept.read !== ids.at(-1)) keep({ read: ids.at(-1) });
-    const unread = ids.length - 1 - ids.indexOf(kept.read);
+    // On a new device nothing is marked as read, but they have seen whatever came before their own words.
+    const unread = Math.min(
+      ids.length - 1 - ids.indexOf(kept.read),
+      sinceTheyWrote().filter(({ id }) => id).length,
+    );
     badge.hidden = !unread;
     badge.textContent = unread > 9 ? "9+" : String(unread);
-    launcher.setAttribute("aria-label", unread ? t("unread", { title, count: unread }) : title);
+    launcher.setAttribute("aria-label", unread ? t("unread", { title: title(), count: unread }) : title());
     launcher.setAttribute("aria-expanded", String(panel.open));
     typing.hidden = !exchanges.size || [...exchanges].some((exchange) => exchange.answer);
+    const focused = panel.querySelector(":focus");
+    help.show(standing);
+    entries.forEach(({ thumbs }, index) => {
+      if (thumbs) thumbs.hidden = !standing || index < entries.length - RATEABLE;
+    });
+    if (focused?.closest("[hidden]")) input.focus();
+    showPromise();
     if (following) log.scrollTop = log.scrollHeight;
+  }
+
+  /** The server says once that a person will reply, and under a plan that is switched off not at all. */
+  function showPromise() {
+    const isTold = sinceTheyWrote().some(({ role }) => role === "notice" || role === "staff");
+    const isDue = Boolean(standing?.with_a_person) && !isTold && !exchanges.size;
+    if (isDue && promise.hidden && panel.open) announce(t("personWillReply"));
+    promise.hidden = !isDue;
   }
 
   // Sending.
@@ -155,6 +221,7 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
       .map((n) => n.toString(16).padStart(8, "0"))
       .join("");
     clearFailure(entry);
+    help.clearFault();
     const exchange = { entry };
     exchanges.add(exchange);
     refresh();
@@ -164,6 +231,7 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
   async function deliver(exchange: Exchange, release: () => void) {
     const { entry } = exchange;
     const visitor = kept.visitor ?? undefined;
+    let wait = POLL_MS.first;
     try {
       for await (const event of post(endpoint, {
         text: entry.text,
@@ -176,34 +244,39 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
           if (stored(event.message) !== entry) remove(stored(event.message));
           entry.id = event.message;
           adopt(event.visitor);
+          standing ??= WITH_THE_AGENT;
           release();
-        } else if (event.type === "text_delta") {
+        } else if (event.type === "text_delta" && exchanges.has(exchange)) {
           exchange.answer ??= add({ role: "assistant", text: "" });
           rewrite(exchange.answer, exchange.answer.text + event.text);
         } else if (event.type === "completed") {
+          if (event.notice || !event.text) wait = 0; // Only a poll says whether a person has it now.
           return complete(exchange, event);
         }
         refresh();
       }
       throw new Error("The stream ended early.");
     } catch (error) {
+      if (!exchanges.has(exchange)) return; // They asked for a person instead.
       const fault = t(entry.id ? "interrupted" : "notSent");
       fail(entry, error instanceof Refusal ? error.message : fault);
     } finally {
       remove(exchange.answer);
       exchanges.delete(exchange);
       refresh();
-      pollAfter(POLL_MS.first);
+      pollAfter(wait);
     }
   }
 
-  function complete({ answer }: Exchange, { text, message }: Completed) {
+  function complete(exchange: Exchange, { text, message, notice }: Completed) {
+    const { answer } = exchange;
     if (!text || (message && stored(message))) return;
     // Quick messages that hit one cap would otherwise each repeat its notice.
     const last = entries.findLast((entry) => entry.id || entry.role !== "assistant");
     if (!message && last?.role === "notice" && last.text === text) return;
     const place = answer && entries.includes(answer) ? answer : undefined;
-    announceReply(add({ id: message, role: message ? "assistant" : "notice", text }, place));
+    if (!notice && exchanges.has(exchange) && standing) standing = { ...standing, with_a_person: false };
+    announceReply(add({ id: message, role: notice ? "notice" : "assistant", text }, place));
   }
 
   function fail(entry: Entry, reason: string) {
@@ -221,10 +294,48 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     entry.failure = null;
   }
 
+  // Asking for a person, leaving an address and rating.
+
+  let actions: Promise<unknown> = Promise.resolve();
+
+  /** In order, and after the messages before it, so that the last press is the one that is stored. */
+  function act(action: string, fields: object = {}) {
+    const who = () => (identity ? { identity } : { visitor: kept.visitor });
+    const done = Promise.all([actions, turn]).then(() =>
+      postAction(`${endpoint}/${action}`, { ...who(), ...fields }),
+    );
+    actions = done.catch(() => {});
+    return done;
+  }
+
+  async function askForPerson() {
+    const handedOver = await act("person");
+    // The agent has been stopped, and what it had begun to write is not stored.
+    for (const exchange of exchanges) {
+      if (!exchange.entry.id) continue;
+      remove(exchange.answer);
+      exchanges.delete(exchange);
+    }
+    following = true;
+    // The notice is fetched first, or the widget's own line would show and be announced before it.
+    await poll(POLL_MS.first);
+    if (standing) standing = handedOver;
+    refresh();
+  }
+
+  async function leaveAddress(email: string) {
+    standing = await act("address", { email });
+    pollAfter(POLL_MS.first); // A poll that is under way knows only the old address.
+  }
+
   // Polling, for the history and for what a person writes later.
 
   let cursor = 0;
   let pollTimer: number | undefined;
+  /** Counts the polls begun and called off, so that a late answer to an old one is ignored. */
+  let round = 0;
+  let hasHistory = false;
+  let isExpired = false;
 
   /** A new token may name another chat, in which the old cursor means nothing. */
   function adopt(visitor: string | null) {
@@ -235,22 +346,47 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
 
   function pollAfter(delay: number) {
     clearTimeout(pollTimer);
-    if (kept.visitor && !document.hidden) pollTimer = setTimeout(poll, delay, delay);
+    round++;
+    const canRead = kept.visitor || (identity && !isExpired);
+    if (canRead && !document.hidden) pollTimer = setTimeout(poll, delay, delay);
+  }
+
+  /** A signed-in visitor's identity finds their conversation, on any device. */
+  async function findVisitor() {
+    if (kept.visitor || !identity) return kept.visitor;
+    return (await postAction<{ visitor: string | null }>(`${endpoint}/resume`, { identity })).visitor;
   }
 
   async function poll(waited: number) {
     if (exchanges.size) return; // Each send restarts the polling when it ends.
-    if (!kept.visitor) return;
-    const timer = pollTimer;
-    const news = await fetchNews(endpoint, kept.visitor, cursor).catch(() => ({ items: [], after: cursor }));
-    if (timer !== pollTimer || exchanges.size) return; // Something newer has taken over.
-    if (!news) return adopt(null);
-    const fresh = merge(news.items);
-    if (waited) fresh.filter((entry) => entry.role !== "user").forEach(announceReply);
-    cursor = news.after;
+    const mine = ++round;
+    const isOvertaken = () => mine !== round || exchanges.size > 0;
+    let hasNews = false;
+    try {
+      const visitor = await findVisitor();
+      if (!visitor || isOvertaken()) return;
+      adopt(visitor);
+      askLanguage();
+      const news = await fetchNews(endpoint, visitor, cursor);
+      if (isOvertaken()) return;
+      standing = news?.standing ?? null;
+      if (news) {
+        const fresh = merge(news.items);
+        // What was said before this page loaded is there to be read, and is no news.
+        if (waited || hasHistory) fresh.filter((entry) => entry.role !== "user").forEach(announceReply);
+        hasHistory = true;
+        hasNews = fresh.length > 0;
+        cursor = news.after;
+      } else adopt(null);
+    } catch (error) {
+      if (isOvertaken()) return;
+      isExpired = error instanceof Expired;
+      // Replies can no longer arrive, which somebody who waits for one must know.
+      if (isExpired) saying(expiry, "expired");
+    }
     refresh();
     const slower = Math.min(waited * 1.5, panel.open ? POLL_MS.open : POLL_MS.closed);
-    pollAfter(Math.max(POLL_MS.first, fresh.length ? 0 : slower));
+    pollAfter(Math.max(POLL_MS.first, hasNews ? 0 : slower));
   }
 
   /** Shows each new item before the next one that is known, since history can arrive after a send. */
@@ -260,6 +396,9 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     for (const item of [...items].reverse()) {
       const known = stored(item.id);
       if (!known && !item.text) continue;
+      // A notice can be shown before it is stored, when an answer takes too long.
+      if (!known && item.role === "notice")
+        remove(entries.findLast(({ id, role, text }) => !id && role === "notice" && text === item.text));
       next = known ?? add(item, next);
       if (!known) fresh.unshift(next);
     }
@@ -278,6 +417,7 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     // Full screen, the panel is modal, so that focus cannot wander onto the page behind it.
     if (phone.matches) panel.showModal();
     else panel.show();
+    askLanguage();
     fitKeyboard();
     input.focus();
     following = true;
@@ -330,6 +470,7 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
   const composing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
 
   launcher.addEventListener("click", () => (panel.open ? close() : open()));
+  for (const type of ["pointerenter", "focus"]) launcher.addEventListener(type, askLanguage);
   closer.addEventListener("click", close);
   panel.addEventListener("close", refresh); // Android's back gesture closes a modal dialog by itself.
   form.addEventListener("submit", submit);
@@ -363,9 +504,10 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     if (event.key !== storageKey) return;
     const theirs = recall();
     if (!theirs) return;
-    if (theirs.visitor !== kept.visitor) cursor = 0;
-    kept.visitor = theirs.visitor;
-    if (!panel.open) kept.read = theirs.read;
+    const { visitor = kept.visitor, read = null } = theirs;
+    if (visitor !== kept.visitor) cursor = 0;
+    kept.visitor = visitor;
+    if (!panel.open) kept.read = read;
     pollAfter(0);
   });
 
@@ -378,9 +520,12 @@ export function startWidget(script: HTMLScriptElement, plan: string) {
     root.append(widget);
     document.body.append(host);
     widget.showPopover?.(); // In the top layer, no transform or overflow of the page can move or clip it.
-    if (greeting) {
-      const { bubble } = add({ role: "assistant", text: greeting });
-      if (!script.dataset.greeting) bubble.lang = language;
+    if (greeting !== "") {
+      const { bubble } = add({ role: "assistant", text: greeting ?? "" });
+      if (!greeting) {
+        saying(bubble, "greeting");
+        worded(() => bubble.setAttribute("lang", language));
+      }
     }
     reviewDraft();
     pollAfter(0);

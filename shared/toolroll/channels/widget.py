@@ -17,11 +17,12 @@ from toolroll.domain.deadline import spawn
 from toolroll.domain.inbox import Rating
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Problem
-from toolroll.domain.wording import TheirLanguage
+from toolroll.domain.wording import Language, TheirLanguage
 from toolroll.helpdesk import inline, intake, telling
 from toolroll.helpdesk.senders import Sender
 from toolroll.log import logger
 from toolroll.records import signing
+from toolroll.records.access import get_project
 from toolroll.records.conversation import ChatGone, ConversationTransaction
 from toolroll.settings import settings
 from toolroll.storage import records, routes
@@ -38,6 +39,10 @@ class Visitor(Document):
 
 class Resumed(Document):
     visitor: str | None = Field(description="Null if they have no conversation yet.")
+
+
+class DefaultLanguage(Document):
+    language: Language = Field(description="The plan's, or else the project's.")
 
 
 class VisitorMessage(Visitor):
@@ -117,7 +122,8 @@ def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Docu
         if result.answer:
             emit(Completed(visitor=visitor, text=result.answer.text, message=result.answer.id))
             return
-        if result.reason == "plan_inactive":  # A plan that is switched off says nothing.
+        # A plan that is switched off says nothing, and a person who has just replied needs no announcing.
+        if result.reason == "plan_inactive" or (result.reason == "taken_over" and not result.told):
             emit(Completed(visitor=visitor, text="", message=None))
             return
         text = telling.words_for(
@@ -128,6 +134,10 @@ def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Docu
         emit(Completed(visitor=visitor, text=text, message=result.reason and result.told, notice=True))
 
     spawn(answer, daemon=False)
+
+
+def default_language(plan: Plan) -> DefaultLanguage:
+    return DefaultLanguage(language=plan.language or get_project(plan.owner).language)
 
 
 def resume(plan: Plan, given: Visitor) -> Resumed:

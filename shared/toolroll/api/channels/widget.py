@@ -33,6 +33,12 @@ def list_widget_replies(
     return widget.replies(of, visitor, after)
 
 
+@router.get("/v1/channels/widget/{plan}/language")
+def get_widget_language(of: PlanOf) -> widget.DefaultLanguage:
+    """For a visitor whose own language Toolroll does not speak."""
+    return widget.default_language(of)
+
+
 @router.post("/v1/channels/widget/{plan}/resume")
 def resume_widget_chat(of: PlanOf, given: widget.Visitor) -> widget.Resumed:
     """A token that reads the conversation of whoever `identity` names."""

@@ -1,0 +1,1 @@
+from tests.channels.widget_page import browser, visit  # noqa: F401
