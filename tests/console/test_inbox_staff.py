@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.console.test_chat_customers import sent_by
 from tests.console.test_inbox import rows_of, view
 from tests.rig.client import ok
+from tests.rig.customers import SITE
 from tests.rig.provider import call, refuse, say
 from toolroll.storage import mailer
 
@@ -270,3 +271,24 @@ def test_two_people_work_a_mixed_inbox_down_to_zero(staff, api, customers, provi
         replies = [m for m in api.all(f"chats/{chat}/messages") if m["role"] == "staff" and not m["note"]]
         assert len(replies) == (channel != "phone")
     assert api.read("inbox/summary")["counts"]["attention"] == 0
+
+
+def test_a_visitors_rating_request_for_a_person_and_address_arrive_in_the_open_chat(
+    staff, api, customers, provider
+):
+    def act(action, **given):
+        url = api.base_url.join(f"/v1/channels/widget/{plan['id']}/{action}")
+        ok(api.keyless("POST", url, headers={"Origin": SITE}, json={"visitor": ended["visitor"]} | given))
+
+    provider.will(say("We have mugs."))
+    *_, ended = customers.widget(plan := customers.plan("widget"))
+    ana = staff(at=latest(api))
+    ana.sees("sees a reply only in the widget")
+    act("rating", message=ended["message"], rating="bad")
+    expect(ana.messages).to_contain_text("Rated unhelpful", **A_POLL)
+    act("person")
+    act("address", email="di@example.com")
+    expect(ana.region("Customer")).to_contain_text("di@example.com", **A_POLL)
+    expect(ana.region("Customer")).to_contain_text("Identity not proven")
+    expect(rows_of(ana)).to_contain_text("The customer asked for a person")
+    expect(ana.page.get_by_text("sees a reply only in the widget")).to_have_count(0)
