@@ -14,7 +14,7 @@ def test_a_record_is_written_without_its_read_only_fields_and_reads_back(api):
     written = ok(api.post("/v1/studio/format", json={"collection": "plans", "record": plan}))
     assert {"id", "revision", "address", "via"}.isdisjoint(written["fields"])
     assert {"name", "from", "channel"} <= written["fields"].keys()
-    assert written["sticky"] == ["secret_version"]
+    assert written["sticky"] == ["secret_version", "acknowledge"]
     assert ok(parse(api, written["yaml"]))["document"] == written["fields"]
 
 

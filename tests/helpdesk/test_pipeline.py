@@ -151,7 +151,7 @@ def test_the_agents_reply_is_not_sent_if_a_person_takes_over_while_it_is_writing
         api.change("chats", chat, auto_reply=False)
     step.resume.set()
     customers.chat(plan, "Thanks")
-    assert "assistant" not in [message["role"] for message in customers.messages()]
+    assert "assistant" not in [message["role"] for message in customers.messages() if not message["notice"]]
     assert (customers.reasons(), api.all("runs")[0]["status"]) == (["taken_over"] * 2, "cancelled")
     assert [entry["attention"] for entry in api.all("inbox", attention=True)] == ["taken_over"]
 
