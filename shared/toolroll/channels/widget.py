@@ -14,7 +14,7 @@ from toolroll.domain.base import Document, Name
 from toolroll.domain.collections import CHATS
 from toolroll.domain.conversation import CustomerText
 from toolroll.domain.deadline import spawn
-from toolroll.domain.inbox import Rating
+from toolroll.domain.messages import Rating
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Problem
 from toolroll.domain.wording import Language, TheirLanguage

@@ -9,7 +9,8 @@ from toolroll.domain.base import Id
 from toolroll.domain.channels import HEARSAY
 from toolroll.domain.collections import Email
 from toolroll.domain.conversation import ReturnPath
-from toolroll.domain.inbox import Customer, Rating
+from toolroll.domain.inbox import Customer
+from toolroll.domain.messages import Rating
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Problem, not_found
 from toolroll.formats.mail import writing

@@ -12,7 +12,6 @@ from toolroll.domain.base import Description, Document, Id, Name, Text, contains
 from toolroll.domain.catalog import ChatCode, catalog
 from toolroll.domain.channels import ChannelName
 from toolroll.domain.creation import Generated, Prepared, Source
-from toolroll.domain.inbox import Status
 from toolroll.domain.problems import FieldError
 from toolroll.domain.tools import ESCALATE, HANG_UP, ToolEntry
 
@@ -38,6 +37,7 @@ Permission = Annotated[
         code="not_a_permission",
     ),
 ]
+Status = Literal["open", "closed"]
 Via = Literal["share", "install"]
 Suggestion = Annotated[Description, Field(min_length=1)]
 

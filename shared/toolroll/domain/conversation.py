@@ -7,8 +7,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Id
-from toolroll.domain.inbox import CLOSED, WAITING, Customer, Rating, State
-from toolroll.domain.messages import Transcript
+from toolroll.domain.inbox import CLOSED, WAITING, Customer, State
+from toolroll.domain.messages import Rating, Transcript
 from toolroll.domain.problems import FieldError
 from toolroll.domain.wording import Language
 

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from toolroll.domain.base import Document
 from toolroll.domain.channels import ChannelName
+from toolroll.domain.collections import Status
+from toolroll.domain.messages import Rating
 from toolroll.domain.paging import Page
 
 State = Literal[
@@ -44,10 +46,6 @@ _MOVES: dict[Move, tuple[State, State, State, State, State]] = {
 
 def after(state: State, move: Move) -> State:
     return _MOVES[move][get_args(State).index(state)]
-
-
-Status = Literal["open", "closed"]
-Rating = Literal["good", "bad"]
 
 
 class Customer(Document):

@@ -5,7 +5,6 @@ from typing import Literal, Self
 
 from toolroll.domain import limits
 from toolroll.domain.base import Document, Omittable, cut
-from toolroll.domain.inbox import Rating
 from toolroll.domain.runs import Citation, Proposal, RunError, RunStatus, ToolCall
 
 Unanswered = Literal[
@@ -27,6 +26,7 @@ Unanswered = Literal[
     "timed_out",
 ]
 Delivery = Literal["draft", "approved", "discarded", "pending", "sent", "failed", "unknown"]
+Rating = Literal["good", "bad"]
 DeliveryError = Literal[
     "bad_address",
     "blocked",

@@ -10,10 +10,10 @@ from itertools import islice
 from toolroll.domain import limits
 from toolroll.domain.access import Caller, forbidden
 from toolroll.domain.base import contains
-from toolroll.domain.collections import CHATS, CONTACTS, Contact
+from toolroll.domain.collections import CHATS, CONTACTS, Contact, Status
 from toolroll.domain.conversation import ListName
 from toolroll.domain.deadline import at_once
-from toolroll.domain.inbox import Counts, InboxEntry, InboxPage, InboxSummary, Searched, Status, Teammate
+from toolroll.domain.inbox import Counts, InboxEntry, InboxPage, InboxSummary, Searched, Teammate
 from toolroll.domain.paging import Page, Paging
 from toolroll.domain.problems import not_found
 from toolroll.records import rights

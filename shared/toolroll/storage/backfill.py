@@ -11,7 +11,7 @@ from email.utils import parseaddr
 
 from toolroll.domain.collections import CHATS, Chat
 from toolroll.domain.runs import StoredRun
-from toolroll.storage import bucket, conversations, items, routes, table
+from toolroll.storage import bucket, items, routes, table
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.table import Item, Key, Write
 
@@ -46,6 +46,8 @@ def _list_run(project: str, item: Item) -> None:
 
 
 def _file_under_its_sender(project: str, item: Item) -> None:
+    from toolroll.storage import conversations  # Every function imports this module, and few need that one.
+
     chat = None if "owner" in item else items.unpack(item, Chat)
     if not chat or not chat.plan or chat.contact:
         return

@@ -1,6 +1,7 @@
 """Requests that leave Toolroll for an address that a user, a model or a redirect chose."""
 
 import codecs
+import re
 import socket
 import ssl
 from collections.abc import Collection, Iterator
@@ -153,7 +154,9 @@ def _read(response: httpx2.Response, max_chars: int, deadline: Deadline) -> Answ
 
 
 def _detect(content: bytes) -> str | None:
-    import chardet  # Only a turn that fetches something needs it.
+    if re.fullmatch(rb"[\s -~]*", content):  # Loading chardet takes 34 MB and a tenth of a second.
+        return "ascii"
+    import chardet
 
     era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
     found = chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1, prefer_superset=True)
