@@ -46,6 +46,10 @@ def check() -> None:
 
 
 def reformat() -> None:
+    lock = json.loads((path := HERE / "package-lock.json").read_text())
+    for package in lock["packages"].values():
+        package.pop("funding", None)  # The lock file holds no URL, and npm has no setting for these.
+    path.write_text(json.dumps(lock, indent=2) + "\n")
     node(_BIOME, "check", "--write")
 
 

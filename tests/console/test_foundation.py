@@ -74,8 +74,8 @@ def test_catalogs_must_agree_and_hold_all_text(tmp_path, spanish, screen, compla
     assert (complaint or "") in checked.stderr
 
 
-def test_the_lock_file_names_no_registry():
-    assert '"resolved"' not in (build.HERE / "package-lock.json").read_text()
+def test_the_lock_file_holds_no_url():
+    assert "://" not in (build.HERE / "package-lock.json").read_text()
 
 
 @pytest.mark.parametrize("ending", ["", "/"])
