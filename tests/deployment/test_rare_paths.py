@@ -76,7 +76,7 @@ def test_a_conversation_larger_than_an_item_is_kept_whole(api, stack, customers,
     monkeypatch.setattr(stack.drivers.queue, "handle", lambda *_: None)
     for _ in range(12):
         customers.chat(plan, longest)
-    ok(api.post(f"/v1/chats/{chat}/messages", json={"draft": customers.messages()[-1]["id"]}))
+    ok(api.post(f"/v1/chats/{chat}/messages", json={"draft": api.read(f"inbox/{chat}")["draft"]}))
     assert [text for _, text in api.said(chat)][2:] == [longest] * 12 + [longest * 2]
 
     form = customers.plan("form", active=False)
