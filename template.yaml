@@ -1212,6 +1212,9 @@ Resources:
               Condition:
                 ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["addresses#*", "counts#*", "inbox#*"]}
             - Effect: Allow
+              Action: ["s3:GetObject"]
+              Resource: [!Sub "${Bucket.Arn}/messages/*"]
+            - Effect: Allow
               Action: ["s3:PutObject"]
               Resource: [!Sub "${Bucket.Arn}/messages/*"]
             - Effect: Allow

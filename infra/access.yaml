@@ -154,7 +154,7 @@ functions:
     put: [threads]
   Form:
     may: [take in a message]
-    read: [route]
+    read: [route, messages/]
     list: [messages]
   Email:
     may: [take in a message, continue a conversation]
