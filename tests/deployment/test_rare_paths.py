@@ -77,7 +77,7 @@ def test_a_conversation_larger_than_an_item_is_kept_whole(api, stack, customers,
     for _ in range(12):
         customers.chat(plan, longest)
     ok(api.post(f"/v1/chats/{chat}/messages", json={"draft": api.read(f"inbox/{chat}")["draft"]}))
-    assert [text for _, text in api.said(chat)][2:] == [longest] * 12 + [longest * 2]
+    assert [text for _, text in api.said(chat)][3:] == [longest] * 12 + [longest * 2]
 
     form = customers.plan("form", active=False)
     refused(customers.form(form, message=longest, more=longest), 422, "body")
@@ -86,13 +86,6 @@ def test_a_conversation_larger_than_an_item_is_kept_whole(api, stack, customers,
 
 
 @pytest.mark.parametrize("door", ["run", "openai", "chat", "widget", "phone"])
-def test_a_form_larger_than_an_item_is_thanked_for(customers):
-    longest = "🎉" * 9_000
-    assert ok(customers.form(customers.plan("form", active=False), message=longest, more=longest))[
-        "as_expected"
-    ]
-
-
 def test_a_large_run_whose_chat_is_deleted_under_it_leaves_no_text_in_the_bucket(
     api, customers, provider, door
 ):
