@@ -142,6 +142,12 @@ def test_a_repeated_creation_returns_the_first_record(api, collection, fields):
     assert ok(api.post(f"/v1/{collection}", **request)) == ok(api.post(f"/v1/{collection}", **request))
 
 
+def test_a_plan_that_is_created_twice_is_one_plan(api):
+    request = {"json": {"channel": "chat", "agent": api.agent()}, "headers": {"Idempotency-Key": "k"}}
+    first, again = (ok(api.post("/v1/plans", **request)) for _ in range(2))
+    assert (again, len(api.all("plans"))) == (first, 1)
+
+
 def test_an_installed_agent_that_a_plan_needs_stays(api, new_project, customers):
     publisher = new_project()
     ok(publisher.post("/v1/marketplace", json={"agent": (agent := publisher.agent())}))
