@@ -15,5 +15,5 @@ def reply(plan, *, contact=None, proven=False, writer=None, files=()):
     plan = Plan.model_validate({k: v for k, v in plan.items() if k in Plan.model_fields})
     caller = caller_for(plan.owner, plan.id)
     chat = revisions.draft(caller, CHATS, ChatFields()).model_copy(update={"contact": contact})
-    inputs = inputs_for_plan(caller, plan, chat, Transcript(), "Hello", proven, writer, files)
+    inputs = inputs_for_plan(caller, plan, chat, Transcript, "Hello", proven, writer, files)
     list(Engine(prepare(caller, inputs), plan.id, Deadline(120)).events())

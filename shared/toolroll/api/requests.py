@@ -6,6 +6,7 @@ import re
 from typing import Annotated
 
 from fastapi import Depends, Header, Path, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from toolroll.domain import limits
@@ -32,9 +33,12 @@ async def _token(given: Annotated[HTTPAuthorizationCredentials | None, Depends(_
     return given.credentials
 
 
-def _caller(request: Request, token: Annotated[str, Depends(_token)]) -> Caller:
-    caller = access.authenticate(token)
-    if caller.role == "staff" and request.scope["route"].name not in STAFF_ROUTES:
+async def _caller(request: Request, token: Annotated[str, Depends(_token)]) -> Caller:
+    route = request.scope["route"].name
+    # A turn's first read has the key among the rest, which saves a round trip before its first word.
+    known = access.remembered(token) if route == "create_run" else None
+    caller = known or await run_in_threadpool(access.authenticate, token)
+    if caller.role == "staff" and route not in STAFF_ROUTES:
         raise forbidden("A staff key works the inbox and contacts, and cannot do this.")
     return caller
 

@@ -23,13 +23,15 @@ def work(record: SQSRecord) -> None:
     project, chat = record.json_body["project"], record.json_body["chat"]
     try:
         with suppress(ChatGone):
-            conversation = ConversationTransaction.open(project, chat)
+            conversation = ConversationTransaction.open(project, chat, to_change=False)
+            found = conversation.state
             _see_to(conversation, int(record.attributes.approximate_receive_count))
-            if conversation.state.draft_request and conversation.state.waiting:
+            if found.draft_request and found.waiting:
                 queue.wake(project, chat)  # Two runs may not fit into this function's time.
-            elif conversation.state.draft_request:
+            elif found.draft_request:
                 drafting.write_draft(project, chat)
-            delivery.deliver(project, chat, TRANSPORTS)
+            if found.waiting or found.draft_request or found.outbox:
+                delivery.deliver(project, chat, TRANSPORTS)
     except Exception as error:
         queue.retry_after(
             record.receipt_handle, error.seconds if isinstance(error, RetryLater) else _AFTER_A_CRASH_SECONDS
@@ -52,4 +54,4 @@ def _see_to(conversation: ConversationTransaction, tries: int) -> None:
     if tries > TRIES or (plan and plan.traits.medium == "call"):  # A caller is long gone.
         answering.abandon(project, chat)
     else:
-        answering.answer(project, chat, limits.REPLY_SECONDS)
+        answering.answer(conversation, limits.REPLY_SECONDS)

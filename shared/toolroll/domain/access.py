@@ -127,6 +127,7 @@ class Caller:
     role: Role
     agents: frozenset[str] | None = None
     source: Source = "api"  # what history will say of this caller's writes
+    key_to_confirm: str | None = None  # the digest of a key that is only remembered, and may be revoked
 
     def may_use(self, agent: str) -> bool:
         return self.agents is None or agent in self.agents
@@ -142,6 +143,10 @@ class Caller:
         if self.role != "owner":
             whose = "A member's" if self.role == "member" else "A staff"
             raise forbidden(f"{whose} key cannot {to}.")
+
+
+def unknown_key() -> Problem:
+    return Problem(401, "This key is unknown or revoked.", "Ask an owner of the project for a new one.")
 
 
 def forbidden(detail: str, *, field: str | None = None) -> Problem:

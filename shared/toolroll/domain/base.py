@@ -79,6 +79,8 @@ def unique_name(name: str, taken: Container[str]) -> str:
 
 
 def folded(words: str) -> str:
+    if words.isascii():
+        return words.lower()
     letters = unicodedata.normalize("NFKD", words.casefold()).translate(_STROKED)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 

@@ -118,7 +118,7 @@ class Conversation(Document):
     state: State = "settled"
     attention: str | None = None  # why the customer waits, or did until the chat was dismissed
     listing: Listing | None = None
-    transcript: Transcript = Transcript()
+    transcript: Transcript = Transcript()  # its length, and the turns that have no item of their own yet
     customer: Customer = Customer()
     proven_email: str | None = None
     language: Language | None = None

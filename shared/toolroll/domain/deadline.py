@@ -4,7 +4,7 @@ import contextvars
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
@@ -17,6 +17,20 @@ def spawn(work: Callable[[], object], *, daemon: bool = True) -> threading.Threa
     thread = threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=daemon)
     thread.start()
     return thread
+
+
+def started(work: Callable[[], T]) -> Future[T]:
+    """Ask for its result before answering, since a Lambda is frozen once it has."""
+    outcome = Future[T]()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    spawn(run)
+    return outcome
 
 
 def at_once(works: list[Callable[[], T]]) -> list[T]:

@@ -100,6 +100,15 @@ class Transcript(Document):
     length: int = 0
     turns: list[PastTurn] = []
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Oldest first."""
+        length, turns = parts[-1].length if parts else 0, [turn for part in parts for turn in part.turns]
+        return cls._with(length, turns) if turns else cls(length=length)
+
+    def latest(self, turns: int) -> Self:
+        return type(self)(length=self.length, turns=self.turns[-turns:])
+
     def asked(self, question: str, files: Sequence[str] = ()) -> Self:
         turn = PastTurn(question=cut(question, limits.HISTORY_MESSAGE_BYTES), files=[*files] or None)
         return self._with(self.length + 1, [*self.turns, turn])
@@ -128,14 +137,15 @@ class Transcript(Document):
         )
         return self._with(self.length + bool(answer), [*self.turns[:-1], turn])
 
-    def _with(self, length: int, turns: list[PastTurn]) -> Self:
+    @classmethod
+    def _with(cls, length: int, turns: list[PastTurn]) -> Self:
         *earlier, latest = turns[-limits.HISTORY_TURNS :]
         kept, room = [latest], limits.HISTORY_BYTES - _size(latest)
         for turn in reversed(earlier):
             if (room := room - _size(turn)) < 0:
                 break
             kept.append(turn)
-        return type(self)(length=length, turns=kept[::-1])
+        return cls(length=length, turns=kept[::-1])
 
 
 def _size(turn: PastTurn) -> int:

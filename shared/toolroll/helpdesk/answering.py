@@ -38,7 +38,6 @@ from toolroll.runs.active_run import ActiveRun
 from toolroll.runs.inputs import inputs_for_plan
 from toolroll.runs.prepared import PreparedRun, prepare
 from toolroll.storage import chat_files, runs, table
-from toolroll.storage.chats import ChatStore
 
 T = TypeVar("T")
 OnText = Callable[[str], None] | None
@@ -47,11 +46,12 @@ _LONGEST_BURST_SECONDS = 15
 _BUDGET_WAIT_SECONDS = 30  # Then it goes back to the queue, where waiting is free.
 
 
-def answer(project: str, chat: str, seconds: float, on_text: OnText = None) -> None:
+def answer(opened: ConversationTransaction, seconds: float, on_text: OnText = None) -> None:
     """Give one answer to all that waits in a chat, or give each message its reason. Safe to repeat."""
+    unused = [_after_the_burst(opened)]
 
     def begin() -> tuple[ActiveRun | None, list[Waiting], bool]:
-        conversation = ConversationTransaction.open(project, chat)
+        conversation = unused.pop() if unused else opened.again()
         waiting, plan = conversation.state.waiting, conversation.plan
         # Nobody sees a draft, and a second attempt's words would run on from the first's.
         streams = bool(plan and plan.mode == "auto" and not conversation.state.attempt)
@@ -68,23 +68,20 @@ def answer(project: str, chat: str, seconds: float, on_text: OnText = None) -> N
         if on_text and streams and isinstance(event, TextDelta):
             on_text(event.text)
 
-    _let_the_burst_end(project, chat)
     active, covered, streams = table.retry_on_conflict(begin)
     if not active:
         return
-    if retry := carry_out(project, chat, active, partial(record, active=active, covered=covered), on_event):
+    if retry := carry_out(active, partial(record, active=active, covered=covered), on_event):
         raise retry
 
 
 def carry_out(
-    project: str,
-    chat: str,
     active: ActiveRun,
     end: Callable[[ConversationTransaction, StoredRun], T],
     on_event: Callable[[Event], None] = lambda _: None,
 ) -> T:
     """Run, and commit what `end` makes of the run. Nothing of it is kept if its chat is gone by then."""
-    run = active.carry_out(on_event)
+    run, project, chat = active.carry_out(on_event), active.chat.project, active.chat.chat
 
     def trace_and_end(conversation: ConversationTransaction) -> T:
         for file in run.files:
@@ -93,10 +90,10 @@ def carry_out(
 
     try:
         with active.storing_trace():
-            return update_conversation(project, chat, trace_and_end)
+            return update_conversation(project, chat, trace_and_end, plan=active.engine.meter.plan)
     except ChatGone:
         runs.remove(project, run.id)  # Its customer may have been erased.
-        chat_files.remove(ChatStore(project, chat), run.files)
+        chat_files.remove(active.chat, run.files)
         raise
 
 
@@ -115,16 +112,14 @@ def abandon(project: str, chat: str) -> None:
     update_conversation(project, chat, stop_trying)
 
 
-def _let_the_burst_end(project: str, chat: str) -> None:
-    while (
-        (plan := (conversation := ConversationTransaction.open(project, chat)).plan)
-        and conversation.state.waiting
-        and plan.traits.medium != "call"
-    ):
+def _after_the_burst(conversation: ConversationTransaction) -> ConversationTransaction:
+    while (plan := conversation.plan) and conversation.state.waiting and plan.traits.medium != "call":
         first, last = ((now() - conversation.state.waiting[end].at).total_seconds() for end in (0, -1))
         if (pause := min(plan.wait_seconds - last, _LONGEST_BURST_SECONDS - first)) <= 0:
-            return
+            break
         time.sleep(pause)
+        conversation = conversation.again()
+    return conversation
 
 
 def _begin(conversation: ConversationTransaction, deadline: Deadline) -> ActiveRun | None:
@@ -165,7 +160,7 @@ def prepare_for(
     email: str | None,
 ) -> PreparedRun | None:
     """To answer these messages of the customer's. None if the agent is gone."""
-    caller, transcript = caller_for(plan.owner, plan.id), conversation.state.transcript
+    caller, transcript = caller_for(plan.owner, plan.id), conversation.transcript
     writer, attached = _writer(conversation.state, messages), files_of(messages)
     try:
         inputs = inputs_for_plan(
@@ -194,7 +189,7 @@ def _start(
 ) -> ActiveRun | None:
     active, last = ActiveRun(prepared, plan.id, deadline), conversation.state.attempt
     try:
-        active.engine.meter.hold_ahead(active.engine.first_quote(), _BUDGET_WAIT_SECONDS)
+        holding = active.engine.meter.hold_ahead(active.engine.first_quote(), _BUDGET_WAIT_SECONDS)
     except Failure as failure:
         if failure.code in ("budget_busy", "timed_out"):
             raise RetryLater(1) from None
@@ -204,7 +199,7 @@ def _start(
     conversation.set(
         attempt=Attempt(run=active.id, number=last.number + 1 if last else 1, unwatched_writes=unwatched)
     )
-    conversation.writes += active.beginning(RetryLater(1))
+    conversation.writes += active.beginning(RetryLater(1)) + holding
     conversation.trace(active.id)
     return active
 

@@ -38,7 +38,7 @@ def write_draft(project: str, chat: str) -> None:
         if is_written and add_draft(conversation, run, active.engine.progress.answer, asked.through):
             conversation.move("suggested")
 
-    carry_out(project, chat, active, end)
+    carry_out(active, end)
 
 
 def _begin(conversation: ConversationTransaction) -> ActiveRun | None:

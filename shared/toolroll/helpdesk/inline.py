@@ -29,11 +29,11 @@ def answer_now(
     """Another request may be answering the chat. Then its answer, or the next, is this message's too."""
     deadline = Deadline(seconds)
     while (
-        _waits(conversation := ConversationTransaction.open(plan.owner, stored.chat), stored)
+        _waits(conversation := ConversationTransaction.open(plan.owner, stored.chat, plan=plan), stored)
         and deadline.remaining
     ):
         try:
-            answering.answer(plan.owner, stored.chat, deadline.remaining, on_text)
+            answering.answer(conversation, deadline.remaining, on_text)
         except RetryLater:
             time.sleep(0.1)
     if conversation.state.outbox:

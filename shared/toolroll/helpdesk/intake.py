@@ -180,7 +180,7 @@ def _set_aside(
     conversation: ConversationTransaction, message: Waiting, why: Unanswered, ignorable: bool
 ) -> None:
     conversation.mark(message.position, not_answered_reason=why)
-    in_a_conversation = why == "spam" and conversation.state.transcript.turns
+    in_a_conversation = why == "spam" and conversation.transcript().turns
     if ignorable and not in_a_conversation:
         return
     # What a customer already waits for matters more.
@@ -216,7 +216,7 @@ def _conversation_for(plan: Plan, inbound: Inbound, known: _Known) -> Conversati
     sender, earlier = inbound.sender, known.thread
     for id in filter(None, [inbound.resumes, earlier]):
         with suppress(ChatGone):
-            conversation = ConversationTransaction.open(plan.owner, id)
+            conversation = ConversationTransaction.open(plan.owner, id, plan=plan)
             if sender.proven:  # Their contact may have been deleted, or given to another address, since.
                 conversation.file_under(*senders.contact_for(plan, sender))
             return conversation

@@ -1,9 +1,12 @@
 """An embedded DynamoDB: ministack's engine, one request at a time, with every write journalled first."""
 
 import json
+import pickle
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 from ministack.services import dynamodb as engine
@@ -11,6 +14,11 @@ from ministack.services import dynamodb as engine
 from toolroll.local import template
 from toolroll.local.engines import Reply, halt, reply_of
 from toolroll.local.journal import Journal, WireItem
+
+# The engine parses each expression and copies each item several times over, which was half of its time.
+engine._tokenize = lru_cache(1024)(engine._tokenize)
+engine._condition_syntax_error = lru_cache(1024)(engine._condition_syntax_error)
+engine.copy = SimpleNamespace(deepcopy=lambda value: pickle.loads(pickle.dumps(value)))
 
 
 class EmbeddedDynamoDB:

@@ -16,7 +16,7 @@ from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Failure
 from toolroll.log import logger
 from toolroll.storage import budgets
-from toolroll.storage.table import Stale
+from toolroll.storage.table import Stale, Write
 
 _SHORTEST_ANSWER_TOKENS = 1_000
 _LONGEST_PAUSE_SECONDS = 1
@@ -46,6 +46,7 @@ class LiveHold:
     hold: Hold
     output_tokens: int
     heartbeat: Heartbeat
+    write: Write | None = None  # It is placed only once this is committed.
 
     def settle(self, row: LedgerRow) -> None:
         self.heartbeat.stop()
@@ -66,8 +67,12 @@ def take(
     can_be_shorter: bool,
     deadline: Deadline,
     patience: float,
+    may_offer: bool = False,
 ) -> LiveHold:
-    """`cost` is the most that the call can cost with so many tokens of output."""
+    """`cost` is the most that the call can cost with so many tokens of output.
+
+    With `may_offer`, the caller is about to commit a transaction, and will put the hold's `write` into it.
+    """
     of = Budgets(project.monthly_budget_usd)
     if isinstance(plan, Cap):
         of = Budgets(of.month, plan.usd - budgets.before_today(project.id, plan.id, plan.since))
@@ -81,6 +86,10 @@ def take(
             estimate=estimate(),
             plan=plan.id if plan else None,
         )
+        if may_offer and (offered := budgets.offer(project.id, hold, of)):
+            hold, write = offered
+            return LiveHold(project.id, hold, output_tokens, _kept_alive(project.id, hold, deadline), write)
+        may_offer = False
         if isinstance(result := budgets.place(project.id, hold, of), Hold):
             return LiveHold(project.id, result, output_tokens, _kept_alive(project.id, result, deadline))
         if hold.amount <= result.least:

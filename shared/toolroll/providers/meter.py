@@ -3,6 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from concurrent import futures
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -12,7 +13,7 @@ from toolroll.domain import limits
 from toolroll.domain.access import Project
 from toolroll.domain.base import new_id, now
 from toolroll.domain.catalog import Model, Provider, catalog
-from toolroll.domain.deadline import Deadline
+from toolroll.domain.deadline import Deadline, started
 from toolroll.domain.ledger import Cap, LedgerRow, Purpose
 from toolroll.domain.plans import Plan
 from toolroll.domain.prices import SpecialTokens
@@ -21,6 +22,7 @@ from toolroll.domain.runs import Usage
 from toolroll.providers import holds
 from toolroll.providers.errors import Refused, Retryable
 from toolroll.providers.holds import LiveHold
+from toolroll.storage.table import Write
 
 T = TypeVar("T")
 
@@ -59,7 +61,8 @@ class Call:
     def wrote(self, text: str) -> None:
         """Estimate the output, until the provider gives its own count."""
         self._written += len(text.encode())
-        self.count = replace(self.count, output_tokens=-(-self._written // BYTES_PER_TOKEN))
+        it, tokens = self.count, -(-self._written // BYTES_PER_TOKEN)
+        self.count = Count(it.input_tokens, tokens, it.hosted, it.estimated, it.special)
 
     @property
     def model(self) -> Model:
@@ -93,7 +96,9 @@ class Meter:
     agent: str | None = None
     plan: Plan | None = None
     trial: Cap | None = None  # It pays in place of any plan.
+    settles_meanwhile: bool = False  # Work goes on while a row is written, and ends with `finish_settling`.
     _rows: list[LedgerRow] = field(default_factory=list)
+    _settling: list[futures.Future[None]] = field(default_factory=list)
     _ahead: Call | None = None
     _in_a_call: threading.Lock = field(default_factory=threading.Lock)
 
@@ -105,9 +110,20 @@ class Meter:
     def channel(self) -> str:
         return "trial" if self.trial else self.plan.channel if self.plan else "api"
 
-    def hold_ahead(self, quote: Quote, patience: float) -> None:
-        """Hold the next call's budget now, so that work can be refused before anything is stored."""
-        self._ahead = self._hold(quote, patience)
+    def hold_ahead(self, quote: Quote, patience: float) -> list[Write]:
+        """Hold the next call's budget now, so that work can be refused before anything is stored.
+
+        The caller commits the writes that this returns before the call, and releases the hold if that fails.
+        """
+        self._ahead = self._hold(quote, patience, may_offer=True)
+        return [write] if (write := self._ahead.held.write) else []
+
+    def finish_settling(self) -> None:
+        """Once this returns, every call so far is on the ledger."""
+        settling, self._settling[:] = [*self._settling], []
+        futures.wait(settling)
+        for each in settling:
+            each.result()
 
     def release_unused(self) -> None:
         if unused := self._ahead:
@@ -116,7 +132,7 @@ class Meter:
 
     @contextmanager
     def lent(self, deadline: Deadline) -> Iterator["Meter"]:
-        """For a tool. Afterwards it makes no call, and any that it was making is on the ledger."""
+        """For a tool. Afterwards it makes no call, and any that it was making has its row."""
         meter = replace(self, deadline=deadline, _ahead=None, _in_a_call=threading.Lock())
         try:
             yield meter
@@ -157,10 +173,17 @@ class Meter:
                 raise
             finally:
                 estimate = call.held.hold.estimate
-                call.held.settle(row := self._row(quote, call.count, estimate.id, estimate.at))
-                self._rows.append(row)
+                self._settle(call.held, self._row(quote, call.count, estimate.id, estimate.at))
 
-    def _hold(self, quote: Quote, patience: float) -> Call:
+    def _settle(self, held: LiveHold, row: LedgerRow) -> None:
+        # Until a row is settled, its hold stands for it in the budget, so the hold must cover it.
+        if self.settles_meanwhile and row.against_budget <= held.hold.amount:
+            self._settling.append(started(lambda: held.settle(row)))
+        else:
+            held.settle(row)
+        self._rows.append(row)
+
+    def _hold(self, quote: Quote, patience: float, *, may_offer: bool = False) -> Call:
         id, most = new_id("call"), quote.at_most
         held = holds.take(
             self.project,
@@ -171,6 +194,7 @@ class Meter:
             can_be_shorter=quote.can_be_shorter,
             deadline=self.deadline,
             patience=patience,
+            may_offer=may_offer,
         )
         return Call(held, quote.likely)
 

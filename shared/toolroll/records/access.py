@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+from dataclasses import replace
 
 from toolroll.domain.access import (
     ApiKey,
@@ -15,6 +16,7 @@ from toolroll.domain.access import (
     ProjectChange,
     ProjectInput,
     ProjectSettings,
+    unknown_key,
 )
 from toolroll.domain.base import new_id, now
 from toolroll.domain.collections import AGENTS
@@ -26,6 +28,8 @@ from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
 from toolroll.storage.slots import BatchRead
 
 _REMOVAL_SECONDS = 15
+_KEYS_REMEMBERED = 1_000
+_remembered: dict[str, Caller] = {}
 
 
 def new_token() -> str:
@@ -47,8 +51,17 @@ def authenticate(token: str) -> Caller:
             403, "The admin key only manages projects.", "Use a key of the project.", code="admin_key"
         )
     if not (key := access.credential(digest(token)).read()):
-        raise Problem(401, "This key is unknown or revoked.", "Ask an owner of the project for a new one.")
-    return Caller(key.project, key.user, key.role, None if key.agents is None else frozenset(key.agents))
+        raise unknown_key()
+    caller = Caller(key.project, key.user, key.role, None if key.agents is None else frozenset(key.agents))
+    if len(_remembered) >= _KEYS_REMEMBERED:
+        _remembered.clear()
+    _remembered[digest(token)] = replace(caller, key_to_confirm=digest(token))
+    return caller
+
+
+def remembered(token: str) -> Caller | None:
+    """A key never changes, but it can be revoked. So whoever uses this must read the key before it acts."""
+    return _remembered.get(digest(token))
 
 
 def authenticate_admin(token: str) -> None:

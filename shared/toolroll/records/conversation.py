@@ -14,13 +14,13 @@ from toolroll.domain.conversation import Conversation, Outgoing, ReturnPath, Wai
 from toolroll.domain.enclosures import sources_of
 from toolroll.domain.files import File
 from toolroll.domain.inbox import CLOSED, InboxEntry, Move
-from toolroll.domain.messages import Message, Unanswered
+from toolroll.domain.messages import Message, Transcript, Unanswered
 from toolroll.domain.plans import PLANS, Plan
 from toolroll.domain.problems import Problem
 from toolroll.domain.runs import ToolCall
 from toolroll.domain.wording import Language
 from toolroll.records import notices, revisions
-from toolroll.storage import access, conversations, queue, records, reports, table
+from toolroll.storage import access, conversations, queue, records, reports, table, transcripts
 from toolroll.storage import inbox as lists
 from toolroll.storage.bucket_changes import BucketChanges
 from toolroll.storage.chats import ChatStore
@@ -62,16 +62,31 @@ class ConversationTransaction:
         self._counts_as_handed_over = False
 
     @classmethod
-    def open(cls, project: str, chat: str, *, to_change: bool = True) -> "ConversationTransaction":
-        """A change is counted under the project's day, so the project comes in the same read."""
+    def open(
+        cls, project: str, chat: str, *, to_change: bool = True, plan: Plan | None = None
+    ) -> "ConversationTransaction":
+        """A change is counted under the project's day, so the project comes in the same read.
+
+        So does the chat's `plan` as it now stands, if the caller knows which that is.
+        """
         store, record = ChatStore(project, chat), records.record(CHATS, project, chat)
         owner = access.project(project) if to_change else None
-        read = BatchRead([record, state := conversations.state(store), store.holder, owner])
+        known = records.record(PLANS, project, plan.id) if plan else None
+        read = BatchRead([record, state := conversations.state(store), store.holder, owner, known])
         if not (found := read[record]) or not found.plan or not (stored := read[state]):
             raise ChatGone
-        return cls(
-            found, stored, records.record(PLANS, project, found.plan).read(), read[store.holder], read[owner]
-        )
+        its_plan = records.record(PLANS, project, found.plan)
+        plan = read[known] if its_plan == known else its_plan.read()
+        return cls(found, stored, plan, read[store.holder], read[owner])
+
+    def again(self) -> "ConversationTransaction":
+        return self.open(self.chat.owner, self.chat.id, plan=self.plan)
+
+    def transcript(self) -> Transcript:
+        """What the model is told. It takes a round trip, unless the chat has only just begun."""
+        is_new = self.state.transcript.length <= len(self.state.waiting)
+        stored = Transcript() if is_new else transcripts.read(self.store)
+        return Transcript.joined([stored, self.state.transcript])
 
     @property
     def project(self) -> Project:
@@ -246,10 +261,11 @@ class ConversationTransaction:
         if self.state is state and self.chat is chat and state.listing and not (self.writes or self._marks):
             return
         caller = caller or caller_for(chat.owner, str(chat.plan))
-        if not state.version or self.chat is not chat:
-            record = revisions.writes(caller, CHATS, chat if state.version else None, self.chat)
-        else:
-            record = [records.unchanged(CHATS, chat)]
+        # An unchanged record needs no check: whatever revises or deletes it also moves the state on.
+        is_revised = not state.version or self.chat is not chat
+        record = (
+            revisions.writes(caller, CHATS, chat if state.version else None, self.chat) if is_revised else []
+        )
         # A plan that is switched off sends nothing, so what it left has not been told yet.
         was_told, is_due = (
             each.needs_a_person not in (None, "plan_inactive") for each in (state, self.state)
@@ -258,9 +274,12 @@ class ConversationTransaction:
             self._post(notices.waiting(self.project, self.plan, self.entry, *self._to_tell))
         shows = self._added or self._marks or not state.listing or self.entry != _entry(chat, state)
         counters = self._recount()
+        turns = self.state.transcript
         self.set(version=state.version + 1, listing=lists.listing_of(self.entry))
+        self.set(transcript=Transcript(length=turns.length))
         writes = [
             conversations.save(self.store, self.state),
+            *([transcripts.add(self.store, self.state.version, turns)] if turns.turns else []),
             *(lists.relist(chat.owner, state.listing, self.entry, is_new=not state.version) if shows else []),
             *counters,
             *record,
@@ -354,10 +373,14 @@ def revise_chat(caller: Caller, old: Chat, fields: Fields, seen: int | None) -> 
 
 
 def update_conversation(
-    project: str, chat: str, change: Callable[[ConversationTransaction], T], caller: Caller | None = None
+    project: str,
+    chat: str,
+    change: Callable[[ConversationTransaction], T],
+    caller: Caller | None = None,
+    plan: Plan | None = None,
 ) -> T:
     def attempt() -> T:
-        result = change(conversation := ConversationTransaction.open(project, chat))
+        result = change(conversation := ConversationTransaction.open(project, chat, plan=plan))
         conversation.commit(caller)
         return result
 

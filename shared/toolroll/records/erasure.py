@@ -75,9 +75,8 @@ def _remove_what_was_read(project: str, id: str) -> None:
     if not (run := runs.run(project, id).read()):
         return
     chat = ChatStore(project, run.chat)
-    if transcript := chat.transcript.read():
-        for position, message in enumerate(chat.messages_from(1, transcript.length), 1):
-            if message.run == id and message.role == "assistant":
-                chat.replace_message(position, message.model_copy(update={"text": ERASED, "proposals": []}))
-        table.retry_on_conflict(chat.forget_turns)
+    for message in chat.latest_messages():
+        if message.run == id and message.role == "assistant":
+            erased = message.model_copy(update={"text": ERASED, "proposals": []})
+            chat.replace_message(message.position, erased)
     runs.remove_text(project, id)

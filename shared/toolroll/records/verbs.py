@@ -223,7 +223,11 @@ def _unlisting(chat: ChatStore) -> list[Write]:
 
     if not (state := conversations.state(chat).read()):
         raise table.Stale  # Somebody else has just deleted it.
-    return inbox.unlist(chat.project, chat.chat, state.listing)
+    # Without its state, no change that is under way can commit.
+    return [
+        *inbox.unlist(chat.project, chat.chat, state.listing),
+        table.delete(conversations.state(chat).key),
+    ]
 
 
 def _purge_kind(collection: Collection[Any]) -> purges.Kind:

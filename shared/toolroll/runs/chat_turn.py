@@ -23,7 +23,7 @@ from toolroll.runs.active_run import ActiveRun, interrupted
 from toolroll.runs.attachments import Attachments
 from toolroll.runs.inputs import RunInputs, attached_files, inputs_for, inputs_for_plan
 from toolroll.runs.prepared import PreparedRun, prepare
-from toolroll.storage import bucket, files, idempotency, records, runs, table, traces
+from toolroll.storage import bucket, files, idempotency, records, runs, table, traces, transcripts
 from toolroll.storage.chats import LeaseLost
 from toolroll.storage.idempotency import IdempotencyKey
 from toolroll.storage.table import Write
@@ -52,7 +52,7 @@ def _previewed(caller: Caller, request: PreviewInput) -> RunInputs:
     chat = revisions.draft(caller, CHATS, ChatFields()).model_copy(update={"contact": request.contact})
     attached_files(caller, request.files, [files.file(caller.project, id).read() for id in request.files])
     proven = plan.traits.proves_senders
-    inputs = inputs_for_plan(caller, plan, chat, Transcript(), "", proven, attached=request.files)
+    inputs = inputs_for_plan(caller, plan, chat, Transcript, "", proven, attached=request.files)
     if inputs.sender and not rights.may_read(caller, inputs.sender):  # The preview would show who they are.
         raise forbidden("This key is confined to some agents, and cannot use this contact.", field="contact")
     return inputs
@@ -74,8 +74,7 @@ def start_run(
     read_at = now()
     prepared = prepare(caller, adjust(inputs_for(caller, request, idempotency_key)))
     turn = _ChatTurn(caller, prepared, deadline, emit, read_at)
-    turn.hold_budget()
-    turn.begin(idempotency_key)
+    table.retry_on_conflict(lambda: turn.begin(turn.hold_budget(), idempotency_key))
     spawn(turn.carry_out, daemon=False)
 
 
@@ -89,14 +88,15 @@ class _ChatTurn:
         self.engine, self.chat, audio = self.active.engine, self.active.chat, self.inputs.audio
         question, attached = prepared.turn.question, prepared.turn.files
         self.transcript = self.inputs.transcript.asked(question, attached)
+        self.position = self.transcript.length
         sent = [audio.id, *attached] if audio else attached
         self.question = self._message("user", question, files=sent, audio=audio and audio.id)
 
-    def hold_budget(self) -> None:
+    def hold_budget(self) -> list[Write]:
         try:
             audio = self.inputs.audio
             quote = media.transcription_quote(audio.size) if audio else self.engine.first_quote()
-            self.engine.meter.hold_ahead(quote, limits.BUDGET_WAIT_SECONDS)
+            return self.engine.meter.hold_ahead(quote, limits.BUDGET_WAIT_SECONDS)
         except BudgetBusy as failure:
             raise Problem(503, str(failure), "Send it again in a moment.", code="budget_busy") from None
         except OverBudget as failure:
@@ -107,8 +107,8 @@ class _ChatTurn:
                 409, str(failure), "Correct that, and send the request again.", code="cannot_start"
             ) from None
 
-    def begin(self, idempotency_key: IdempotencyKey | None) -> None:
-        """Take the chat and store the message, in one transaction."""
+    def begin(self, holding: list[Write], idempotency_key: IdempotencyKey | None) -> None:
+        """Take the chat, store the message and hold the first call's budget, in one transaction."""
         chat, remedy = self.inputs.turn.chat, "Wait for it to end, or cancel it."
         taken = Problem(
             409, "This chat is in the middle of another turn.", remedy, field="chat", code="chat_busy"
@@ -125,11 +125,12 @@ class _ChatTurn:
                 *self._keep_sent_files(),
                 *self._unless_forgotten(taken),
                 *self.active.beginning(taken),
-                *self.chat.append(self.transcript, self.question),
+                self.chat.put_message(self.position, self.question),
+                *holding,
             )
         except Exception as error:
             self.engine.meter.release_unused()
-            if isinstance(error, table.Stale):  # Another turn came and went since this one read the chat.
+            if type(error) is table.Stale:  # Another turn came and went since this one read the chat.
                 raise taken from None
             raise
 
@@ -163,10 +164,10 @@ class _ChatTurn:
         samples = realtime.samples_of(found[1])
         self.engine.question = [Text(words), *[Sound(samples)] * bool(samples)]
         self.transcript = self.inputs.transcript.asked(words, self.inputs.turn.files)
-        heard = self.chat.append(
-            self.transcript, self.question.model_copy(update={"text": words}), again=True
+        heard = self.chat.put_message(
+            self.position, self.question.model_copy(update={"text": words}), again=True
         )
-        table.commit(self.chat.renew_lease(self.active.id), *heard, *self._unless_forgotten(interrupted()))
+        table.commit(self.chat.renew_lease(self.active.id), heard, *self._unless_forgotten(interrupted()))
 
     def _store(self, run: StoredRun) -> StoredRun:
         # Half an answer stays on the run alone.
@@ -193,9 +194,12 @@ class _ChatTurn:
         return run
 
     def _end(self, run: StoredRun, transcript: Transcript, message: Message | None, *more: Write) -> None:
+        turns = transcript.latest(self.inputs.unstored_turns + 1)
+        inherited = self.inputs.chat_is_new and self.inputs.unstored_turns > 0
         table.commit(
             self.chat.release_lease(run.id),
-            *self.chat.append(transcript, message),
+            transcripts.add(self.chat, self.position, turns, inherited=inherited),
+            *([self.chat.put_message(transcript.length, message)] if message else []),
             self.active.save(run),
             *more,
         )

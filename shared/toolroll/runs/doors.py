@@ -77,6 +77,7 @@ def start(caller: Caller, agent: Agent, asked: Asked, emit: Emit, *, chosen: boo
             inputs,
             turn=replace(inputs.turn, profile=profile, named=named, question=question, files=attached),
             transcript=Transcript(turns=transcript.turns),
+            unstored_turns=len(transcript.turns),
             files=found.files,
             sent=found.sent,
             json_answer=asked.json_answer,

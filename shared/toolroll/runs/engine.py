@@ -28,6 +28,7 @@ from toolroll.runs.json_answer import JsonAnswer
 from toolroll.runs.prepared import PreparedRun
 from toolroll.runs.progress import Progress
 from toolroll.runs.timeline import Asking, TimedMeter
+from toolroll.storage.runs import new_run_id
 from toolroll.tools.kinds import ToolContext
 
 _PROVIDER_IS_DOWN = {*TRANSIENT_CODES, "provider_quota", "provider_key_refused"}
@@ -38,7 +39,7 @@ class Engine:
         self, prepared: PreparedRun, user: str, deadline: Deadline, trial: Cap | None = None
     ) -> None:
         self._prepared, self._active, turn = prepared, first_active_agent(prepared), prepared.turn
-        self.id, self._model = new_id(TRIAL_RUN if trial else "run"), prepared.model
+        self.id, self._model = new_id(TRIAL_RUN) if trial else new_run_id(), prepared.model
         self.question: list[Part] = [Text(turn.question)] if turn.question.strip() or not turn.files else []
         self._attachments = Attachments(prepared.files, prepared.inputs.sent)
         self._json, self._was_corrected = prepared.inputs.json_answer, False
@@ -46,7 +47,14 @@ class Engine:
         self._history = prepared.inputs.transcript.turns
         self._steps: list[ModelMessage] = []  # what the active agent has said and been told in this turn
         self.meter = TimedMeter(
-            prepared.inputs.project, user, deadline, self.id, self._active.agent, turn.plan, trial
+            prepared.inputs.project,
+            user,
+            deadline,
+            self.id,
+            self._active.agent,
+            turn.plan,
+            trial,
+            settles_meanwhile=True,
         )
         revisions = {each.agent.id: each.agent.revision for each in prepared.candidates}
         self.progress = Progress(
@@ -79,7 +87,13 @@ class Engine:
 
     def events(self) -> Generator[Event, None, None]:
         """Every event but the last. When it stops or raises, `ended` gives the run."""
-        yield PreparingTools(id=1, run=self.id, chat=self._prepared.turn.chat.id)
+        try:
+            yield PreparingTools(id=1, run=self.id, chat=self._prepared.turn.chat.id)
+            yield from self._loop()
+        finally:
+            self.meter.finish_settling()
+
+    def _loop(self) -> Generator[Event, None, None]:
         for step in range(1, limits.STEPS + 1):
             last = step == limits.STEPS or len(self.progress.calls) >= limits.TOOL_CALLS
             reply = yield from self._ask(first=step == 1, must_answer=last or self._was_corrected)

@@ -1,14 +1,15 @@
 """From a request to the documents that it names, and the ones that those name in turn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from toolroll.domain import limits
-from toolroll.domain.access import Caller, Project, forbidden
+from toolroll.domain.access import Caller, Project, forbidden, unknown_key
 from toolroll.domain.attachments import ATTACHMENT_BYTES
 from toolroll.domain.collections import AGENTS, CHATS, CONTACTS, Agent, App, Chat, ChatFields, Contact
+from toolroll.domain.deadline import started
 from toolroll.domain.files import File
 from toolroll.domain.messages import Transcript
 from toolroll.domain.plans import Plan
@@ -17,7 +18,7 @@ from toolroll.domain.rules import TurnRequest, Writer, is_welcome
 from toolroll.domain.runs import ClickedSuggestion, PreviewRequest
 from toolroll.records import revisions, rights
 from toolroll.records.files import readable as readable_file
-from toolroll.storage import access, files, records
+from toolroll.storage import access, files, records, transcripts
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
 from toolroll.storage.records import Resolved
@@ -48,6 +49,7 @@ class RunInputs:
     trial: TrialInputs | None = None
     sent: Mapping[str, bytes] = field(default_factory=dict)  # of those files, the ones in the request itself
     json_answer: "JsonAnswer | None" = None
+    unstored_turns: int = 0  # at the end of the transcript, which this turn is to store with itself
 
 
 def inputs_for(caller: Caller, request: PreviewRequest, idempotency_key: IdempotencyKey | None) -> RunInputs:
@@ -56,11 +58,17 @@ def inputs_for(caller: Caller, request: PreviewRequest, idempotency_key: Idempot
     entries = [records.entry(AGENTS, caller.project, id) for id in agent_ids]
     project = access.project(caller.project)
     stored_chat = records.entry(CHATS, caller.project, request.chat) if request.chat else None
-    transcript = ChatStore(caller.project, request.chat).transcript if request.chat else None
+    store = ChatStore(caller.project, request.chat) if request.chat else None
     audio = files.file(caller.project, request.audio) if request.audio else None
     slots = [files.file(caller.project, id) for id in request.files]
     done = idempotency_key.slot if idempotency_key else None
-    read = BatchRead([project, stored_chat, transcript, audio, done, *entries, *slots])
+    key = access.credential(caller.key_to_confirm) if caller.key_to_confirm else None
+    lease = store.has_lease if store else None
+    stored_turns = started(lambda: transcripts.read(store)) if store else None
+    read = BatchRead([key, project, stored_chat, lease, audio, done, *entries, *slots])
+    transcript = stored_turns.result() if stored_turns else Transcript()
+    if key and not read[key]:
+        raise unknown_key()
     if done and read[done]:
         raise AlreadyDone(done)
     held = records.follow(AGENTS, [read[entry] for entry in entries])
@@ -102,14 +110,21 @@ def inputs_for(caller: Caller, request: PreviewRequest, idempotency_key: Idempot
     considered = {each.id: held[each.id] for each in turn.chosen}
     if request.agent_mode and not agent_ids:
         considered |= {id: each for id, each in every_agent(caller).items() if id not in considered}
+    # A turn is stored when it ends. Of one that was killed, there is only its question.
+    unended = (
+        store.messages_from(transcript.length + 1, limits.PAGE_EXAMINED) if store and read[lease] else []
+    )
+    for message in unended:
+        transcript = transcript.asked(message.text, [id for id in message.files if id != message.audio])
     return RunInputs(
         project=read.require(project),
         turn=turn,
         audio=_audio(caller, request.audio, read[audio]) if request.audio else None,
         chat_is_new=not request.chat,
-        transcript=read[transcript] or Transcript(),
+        transcript=transcript,
         considered=list(considered.values()),
         files={file.id: file for file in attached},
+        unstored_turns=len(unended),
     )
 
 
@@ -117,7 +132,7 @@ def inputs_for_plan(
     caller: Caller,
     plan: Plan,
     chat: Chat,
-    transcript: Transcript,
+    transcript: Callable[[], Transcript],
     question: str,
     proven: bool,
     writer: Writer | None = None,
@@ -126,13 +141,14 @@ def inputs_for_plan(
     """Nothing but the plan decides who answers a customer, and with what."""
     project, entry = access.project(caller.project), records.entry(AGENTS, caller.project, plan.agent)
     contact = records.record(CONTACTS, caller.project, chat.contact) if chat.contact and proven else None
-    read = BatchRead([project, entry, contact])
+    turns = started(transcript)
+    read, history = BatchRead([project, entry, contact]), turns.result()
     held = records.follow(AGENTS, [read[entry]])
     agent = rights.readable(caller, AGENTS, plan.agent, held.get(plan.agent), "plan")
     turn = TurnRequest(
         chat, question=question, plan=plan, plans_agent=agent, files=attached, writer=writer or Writer()
     )
-    return RunInputs(read.require(project), turn, None, False, transcript, list(held.values()), read[contact])
+    return RunInputs(read.require(project), turn, None, False, history, list(held.values()), read[contact])
 
 
 def attached_files(caller: Caller, ids: Sequence[str], found: Sequence[File | None]) -> list[File]:

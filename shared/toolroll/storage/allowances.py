@@ -4,7 +4,7 @@ A *counter* belongs to a project's month or to a plan's day. Its `used` is all t
 that budget, and never passes it. `lent` is the part of that which allowances still account for.
 
 An *allowance* is money taken from the counters in advance: `free`, in one of its holds, or `spent`.
-Calls write to allowances, of which a busy project has many, so no one item is hot.
+Calls write to allowances, of which a busy project has many, so no one item or partition is hot.
 """
 
 import time
@@ -16,7 +16,7 @@ from typing import Self
 from boto3.dynamodb.conditions import Attr, ConditionBase
 
 from toolroll.domain.ledger import Budgets, Hold
-from toolroll.storage import items, table
+from toolroll.storage import items, shards, table
 from toolroll.storage.table import Item, Key, Write
 
 HOLDS = 6  # on one allowance, since a write is billed by the size of its whole item
@@ -48,7 +48,8 @@ class Payer:
         return [key for key in (self.month, self.day) if key]
 
     def allowance(self, number: int) -> Key:
-        return Key(partition(self.project), f"{_PREFIX}{self.period}#{self.plan or ''}#{number}")
+        shard = shards.partition(partition(self.project), number)
+        return Key(shard, f"{_PREFIX}{self.period}#{self.plan or ''}#{number}")
 
 
 @dataclass(frozen=True)
@@ -75,26 +76,36 @@ def partition(project: str) -> str:
     return f"spend#{project}"
 
 
+def stored(project: str) -> dict[str, Item]:
+    """The months' counters and all allowances, by sort key. The counters are read first."""
+    found = {item["sk"]: item for item in table.query(partition(project), batch=1000)}
+    if any("sharded" in item for item in found.values()):
+        found |= {item["sk"]: item for item in shards.query(partition(project), _PREFIX, batch=4000)}
+    return found
+
+
 def holds_on(item: Item) -> tuple[Hold, ...]:
     return tuple(items.parse(text, Hold) for name, text in item.items() if name.startswith("hold_"))
 
 
-def hold_from(payer: Payer, hold: Hold, budgets: Budgets) -> Write:
+def hold_from(payer: Payer, hold: Hold, budgets: Budgets, otherwise: Exception | None = None) -> Write:
     """From what its allowance has free."""
     when = Attr("free").gte(hold.amount) & Attr("budgets").eq(_spelt(budgets)) & _takes(hold)
-    return table.update(_key(payer, hold), when, set=_entry(hold), add={"free": -hold.amount, "holds": 1})
+    moved = {"free": -hold.amount, "holds": 1}
+    return table.update(_key(payer, hold), when, otherwise, set=_entry(hold), add=moved)
 
 
 def top_up_and_hold(payer: Payer, hold: Hold, budgets: Budgets, amount: Decimal) -> list[Write]:
     enough: ConditionBase = Attr("free").gte(hold.amount - amount)
     if amount >= hold.amount:
         enough |= table.ABSENT
+    sharded = {"sharded": True} if hold.allowance else {}  # A quiet project is read in one query.
     return [
         *(
             table.update(
                 counter,
                 table.ABSENT | Attr("used").lte(budget - amount),
-                set=items.STAMP,
+                set=items.STAMP | sharded,
                 add={"used": amount, "lent": amount},
             )
             for counter, budget in zip(payer.counters, (b for b in budgets if b is not None), strict=True)

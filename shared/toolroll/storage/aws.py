@@ -25,6 +25,7 @@ def client(service: str, attempts: int = 5) -> Any:
         retries={"mode": "standard", "total_max_attempts": attempts},
         tcp_keepalive=True,
         parameter_validation=False,  # The service validates anyway.
+        user_agent="Toolroll",  # botocore would put its own together twice for every request.
         signature_version="s3v4" if service == "s3" else "v4",
         # A URL signed for the global endpoint is redirected for a new bucket's first day.
         s3={"us_east_1_regional_endpoint": "regional", "addressing_style": "virtual"},

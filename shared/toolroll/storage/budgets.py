@@ -17,7 +17,7 @@ from toolroll.domain.base import now
 from toolroll.domain.ledger import Budgets, Hold, LedgerRow
 from toolroll.storage import allowances, ledger, table
 from toolroll.storage.allowances import Allowance, Payer
-from toolroll.storage.table import Item, Stale
+from toolroll.storage.table import Item, Stale, Write
 
 # A top-up also takes this share of what the counters have left, so that few calls need one.
 _SPARE = Decimal("0.01")
@@ -46,9 +46,14 @@ class _Books:
         return Budgets(left(budgets.month, self.month), day)
 
 
+class NoRoom(Stale):
+    """An allowance could not carry the hold that it was offered. Another attempt will look further."""
+
+
 @dataclass
 class _Habit:
     allowance: int = 0
+    released: bool = False  # It has given a hold back there since it last offered one.
 
 
 @lru_cache(maxsize=1024)
@@ -57,14 +62,22 @@ def _habit(payer: Payer) -> _Habit:
     return _Habit()
 
 
+def offer(project: str, hold: Hold, budgets: Budgets) -> tuple[Hold, Write] | None:
+    """A hold and its write, for someone else's transaction. None unless it is likely to fit."""
+    payer = _payer(project, hold)
+    if not (habit := _habit(payer)).released:
+        return None
+    hold, habit.released = hold.model_copy(update={"allowance": habit.allowance}), False
+    return hold, allowances.hold_from(payer, hold, budgets, NoRoom())
+
+
 def place(project: str, hold: Hold, budgets: Budgets) -> Hold | Budgets:
     """The hold as it was placed. If it does not fit, what is unspent: holds can free up to that much."""
     payer = _payer(project, hold)
     habit = _habit(payer)
     hold = hold.model_copy(update={"allowance": habit.allowance})
     with suppress(Stale):
-        allowance = table.commit_and_read(allowances.hold_from(payer, hold, budgets))
-        _settle_abandoned(project, allowances.holds_on(allowance))
+        table.commit(allowances.hold_from(payer, hold, budgets))
         return hold
     attempts = table.attempts()
     while True:
@@ -100,7 +113,7 @@ def renew(project: str, hold: Hold) -> None:
 
 def settle(project: str, hold: Hold, row: LedgerRow) -> None:
     """Write the call's row, and turn its hold into what it cost. Safe to repeat."""
-    spent = ledger.add(project, row).against_budget
+    spent = ledger.add(project, row, hold.allowance or 0).against_budget
     release(project, hold, spent)
     if spent > hold.amount:  # What other allowances have free may no longer be there to spend.
         _give_back(each for each in _read(_payer(project, hold), sweep=False).allowances if not each.closed)
@@ -108,10 +121,15 @@ def settle(project: str, hold: Hold, row: LedgerRow) -> None:
 
 def release(project: str, hold: Hold, spent: Decimal = Decimal(0)) -> None:
     payer = _payer(project, hold)
-    on_counters = allowances.release_from_counters(payer, hold, spent) if hold.allowance is None else []
-    for write in on_counters or [allowances.release(payer, hold, spent)]:
-        with suppress(Stale):
-            table.commit(write)
+    if hold.allowance is None:
+        for write in allowances.release_from_counters(payer, hold, spent):
+            with suppress(Stale):
+                table.commit(write)
+        return
+    with suppress(Stale):
+        allowance = table.commit_and_read(allowances.release(payer, hold, spent))
+        _habit(payer).released |= _habit(payer).allowance == hold.allowance
+        _settle_abandoned(project, allowances.holds_on(allowance))
 
 
 def this_month(project: str) -> Standing:
@@ -136,7 +154,7 @@ def _payer(project: str, hold: Hold) -> Payer:
 def _read(payer: Payer, *, sweep: bool = True) -> _Books:
     """Counters first: money that moves meanwhile is then missed, and never counted twice."""
     day = (table.get(payer.day) or {}) if payer.day else None
-    stored = {item["sk"]: item for item in table.query(allowances.partition(payer.project), batch=1000)}
+    stored = allowances.stored(payer.project)
     found = [each for item in stored.values() if (each := Allowance.of(payer.project, item))]
     if sweep:
         holds = [hold for item in stored.values() for hold in allowances.holds_on(item)]

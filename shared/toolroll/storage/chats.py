@@ -1,4 +1,4 @@
-"""What a chat holds besides its record: one item per message, the transcript, and the lease."""
+"""What a chat holds besides its record: one item per message, and the lease."""
 
 import time
 from collections.abc import Iterator
@@ -9,10 +9,10 @@ from typing import Literal, get_args
 from boto3.dynamodb.conditions import Attr, ConditionBase
 
 from toolroll.domain import limits
-from toolroll.domain.messages import Message, Transcript
+from toolroll.domain.messages import Message
 from toolroll.domain.paging import Page, Paging
 from toolroll.storage import bucket, items, pages, table
-from toolroll.storage.slots import Slot, slot
+from toolroll.storage.slots import Slot
 from toolroll.storage.table import Item, Key, Write
 
 Request = Literal["cancel", "store_progress"]
@@ -45,10 +45,6 @@ class ChatStore:
     def folder(self) -> str:
         return f"messages/{self.project}/{self.chat}"
 
-    @property
-    def transcript(self) -> Slot[Transcript]:
-        return slot(self.partition, "transcript", Transcript)
-
     def messages(self, paging: Paging, *, newest_first: bool) -> Page[Message]:
         return pages.page(
             self.partition, paging, _message, low="0", high=_LAST_POSITION, newest_first=newest_first
@@ -67,7 +63,7 @@ class ChatStore:
         return table.put(Key(self.partition, run), items.STAMP)
 
     def put_message(self, position: int, message: Message, *, again: bool = False) -> Write:
-        item = items.pack(message, self.folder)
+        item = items.pack(message, self.folder, terse=True)
         return table.put(Key(self.partition, f"{position:012}"), item, None if again else table.ABSENT)
 
     def replace_message(self, position: int, message: Message) -> None:
@@ -76,23 +72,15 @@ class ChatStore:
         table.commit(self.put_message(position, message, again=True))
         bucket.delete([old["overflow"]] if "overflow" in old else [])
 
-    def forget_turns(self) -> None:
-        """The messages stay, but the model is no longer told them. Stale if a turn came between."""
-        if item := table.get(self.transcript.key):
-            empty = Transcript(length=items.unpack(item, Transcript).length)
-            table.commit(
-                table.put(self.transcript.key, items.pack(empty), Attr("document").eq(item["document"]))
-            )
-
     def mark_message(self, position: int, fields: Item) -> Write:
         """Change a few of a message's fields, with no need to read its body."""
         marks = {f"mark_{name}": value for name, value in fields.items()}
         return table.update(Key(self.partition, f"{position:012}"), table.PRESENT, set=marks)
 
-    def append(self, transcript: Transcript, message: Message | None, *, again: bool = False) -> list[Write]:
-        """Store a transcript with its last message. Stale if another came first, unless stored `again`."""
-        writes = [table.put(self.transcript.key, items.pack(transcript, self.folder, inline_bytes=350_000))]
-        return writes + ([self.put_message(transcript.length, message, again=again)] if message else [])
+    @property
+    def has_lease(self) -> Slot[bool]:
+        """True from when a turn begins until it is stored, or the next one is."""
+        return Slot(self.holder.key, lambda _: True)
 
     @property
     def holder(self) -> Slot[str]:
@@ -111,12 +99,16 @@ class ChatStore:
         return table.delete(self.holder.key, self._held_by(run), LeaseLost())
 
     def ask(self, run: str, request: Request) -> Write:
-        """The run sees this the next time that it renews."""
+        """The run sees this at its next heartbeat."""
         return table.update(self.holder.key, self._held_by(run), LeaseLost(), set={request: True})
 
     def keep_alive(self, run: str) -> set[Request]:
-        """Renew the lease, and return what has been asked of the run."""
-        lease = table.commit_and_read(self.renew_lease(run))
+        """Return what has been asked of the run, and renew its lease now and then: that costs five reads."""
+        lease = table.get(self.holder.key)
+        if not lease or lease["run"] != run:
+            raise LeaseLost
+        if lease["until"] - _milliseconds() < limits.LEASE_SECONDS * 1000 * 3 / 4:
+            table.commit(self.renew_lease(run))
         return {request for request in get_args(Request) if request in lease}
 
     @staticmethod

@@ -16,7 +16,7 @@ def state(chat: ChatStore) -> Slot[Conversation]:
 
 
 def save(chat: ChatStore, new: Conversation) -> Write:
-    item = items.pack(new, chat.folder, inline_bytes=350_000)
+    item = items.pack(new, chat.folder, inline_bytes=350_000, terse=True)
     follows = table.ABSENT if new.version == 1 else Attr("version").eq(new.version - 1)
     return table.put(state(chat).key, item | {"version": new.version}, follows)
 

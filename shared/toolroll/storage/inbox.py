@@ -15,10 +15,11 @@ from typing import get_args
 
 from toolroll.domain.conversation import Listing, ListName
 from toolroll.domain.inbox import InboxEntry
-from toolroll.storage import items, table
+from toolroll.storage import items, shards, table
 from toolroll.storage.table import Item, Key, Write
 
-_COUNTERS = 16  # Together they are under 4 KB, which is one read unit.
+_COUNTERS = 64  # Together they are two read units.
+_OPEN_SHARDS = 4  # Only that list moves as fast as agents answer.
 _OLD_ENTRIES = "chat_"  # Format 1 kept its entries beside the counters, in order of creation.
 
 
@@ -42,7 +43,7 @@ def relist(project: str, old: Listing | None, entry: InboxEntry, *, is_new: bool
     key = _key(project, new := listing_of(entry))
     before = _key(project, old) if old else None if is_new else _old_key(project, entry.id)
     dropped = [table.delete(before)] if before and before != key else []
-    return [table.put(key, items.pack(entry)), *dropped, _count(project, entry.id, old, new)]
+    return [table.put(key, items.pack(entry, terse=True)), *dropped, _count(project, entry.id, old, new)]
 
 
 def unlist(project: str, chat: str, old: Listing | None) -> list[Write]:
@@ -54,7 +55,13 @@ def unlist(project: str, chat: str, old: Listing | None) -> list[Write]:
 def walk(project: str, lists: Iterable[ListName], start: str | None, batch: int) -> Iterator[InboxEntry]:
     """Latest activity first, from the position `start`."""
     queries = [
-        table.query(f"inbox#{project}#{name}", high=start or table.LAST, descending=True, batch=batch)
+        shards.query(
+            f"inbox#{project}#{name}",
+            high=start or table.LAST,
+            descending=True,
+            batch=batch,
+            count=_shards_of(name),
+        )
         for name in lists
     ]
     seen = set()  # A chat can move from one list to another between two reads.
@@ -94,7 +101,12 @@ def unfinished(project: str) -> list[str]:
 
 
 def _key(project: str, listing: Listing) -> Key:
-    return Key(f"inbox#{project}#{listing.list}", listing.position)
+    shard = zlib.crc32(listing.position.partition("#")[2].encode()) % _shards_of(listing.list)
+    return Key(shards.partition(f"inbox#{project}#{listing.list}", shard), listing.position)
+
+
+def _shards_of(name: ListName) -> int:
+    return _OPEN_SHARDS if name == "open" else 1
 
 
 def _old_key(project: str, chat: str) -> Key:

@@ -23,9 +23,13 @@ def pack(
     *,
     inline_bytes: int = 64_000,
     exclude: set[str] | None = None,
+    terse: bool = False,
 ) -> Item:
-    """Given a folder, a large document goes to the bucket and the item points at it."""
-    text = document.model_dump_json(exclude=exclude)
+    """Given a folder, a large document goes to the bucket and the item points at it.
+
+    What every turn writes is `terse`: it leaves out defaults, so changing one takes a step in `formats`.
+    """
+    text = document.model_dump_json(exclude=exclude, exclude_defaults=terse)
     if overflow_folder and len(content := text.encode()) > inline_bytes:
         # Named by its content, so a write that loses its race cannot replace the winner's body.
         key = f"{overflow_folder}/{hashlib.sha256(content).hexdigest()}.json"

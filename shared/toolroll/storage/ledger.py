@@ -1,25 +1,28 @@
 """The ledger's rows, and their daily totals."""
 
-import random
 from collections.abc import Iterator
 from datetime import date
 
 from toolroll.domain.ledger import Amounts, DailyTotal, LedgerRow
 from toolroll.domain.paging import Page, Paging
-from toolroll.storage import items, pages, table
+from toolroll.storage import items, pages, shards, table
 from toolroll.storage.table import Item, Key, Stale
 
 # A total is raised in its row's transaction, and transactions that touch one item conflict.
-_SHARDS = 8
+_TOTALS = 64
 
 
-def add(project: str, row: LedgerRow) -> LedgerRow:
-    """Write a call's row unless it has one. Returns the row that stands."""
-    key = Key(f"ledger#{project}", f"{row.at:%Y-%m-%d}#{row.id}")
+def add(project: str, row: LedgerRow, allowance: int = 0) -> LedgerRow:
+    """Write a call's row unless it has one. Returns the row that stands.
+
+    A project has more allowances the more calls it makes at once, so their numbers spread rows and totals.
+    """
+    key = Key(shards.partition(f"ledger#{project}", allowance), f"{row.at:%Y-%m-%d}#{row.id}")
     dimensions = {"day": f"{row.at:%Y-%m-%d}", "agent": row.agent, "model": row.model, "channel": row.channel}
     if row.plan:  # Reports take their costs from these totals too.
         dimensions |= {"plan": row.plan, "local_day": str(row.local_day)}
-    total = Key(f"totals#{project}", "#".join(map(str, [*dimensions.values(), random.randrange(_SHARDS)])))
+    name = "#".join(map(str, [*dimensions.values(), allowance % _TOTALS]))
+    total = Key(shards.partition(f"totals#{project}", allowance), name)
     amounts = {"calls": 1} | {name: getattr(row, name) for name in Amounts.model_fields}
     try:
         table.commit(
@@ -36,9 +39,10 @@ def rows(project: str, first: date, last: date, paging: Paging) -> Page[LedgerRo
     def read(item: Item) -> LedgerRow:
         return items.unpack(item, LedgerRow)
 
-    return pages.page(f"ledger#{project}", paging, read, low=str(first), high=f"{last}{table.LAST}")
+    low, high = str(first), f"{last}{table.LAST}"
+    return pages.page(f"ledger#{project}", paging, read, low=low, high=high, query=shards.query)
 
 
 def totals(project: str, first: date, last: date) -> Iterator[DailyTotal]:
-    for item in table.query(f"totals#{project}", str(first), f"{last}{table.LAST}", batch=2000):
+    for item in shards.query(f"totals#{project}", str(first), f"{last}{table.LAST}", batch=2000):
         yield DailyTotal(**{name: item[name] for name in DailyTotal.model_fields if name in item})

@@ -21,6 +21,7 @@ def page(
     high: str = table.LAST,
     newest_first: bool = True,
     complete: Callable[[list[Item]], list[Item]] = list,
+    query: Callable[..., Iterator[Item]] = table.query,
 ) -> Page[T]:
     """One page. `read` returns None for an item that the caller does not want.
 
@@ -32,7 +33,7 @@ def page(
     found: list[T] = []
     weight = 0
     batch = max(paging.limit + 1, 50)
-    stored = completed(table.query(pk, low, high, descending=newest_first, batch=batch), complete, batch)
+    stored = completed(query(pk, low, high, descending=newest_first, batch=batch), complete, batch)
     for examined, item in enumerate(stored):
         full = len(found) == paging.limit or (found and weight + items.size(item) > limits.PAGE_BYTES)
         value = read(item)

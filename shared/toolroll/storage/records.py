@@ -72,10 +72,6 @@ def save(collection: Collection[Any], new: Record, beside: Item | None = None) -
     return items.revise(key(collection, new.owner, new.id), item, new.revision)
 
 
-def unchanged(collection: Collection[Any], read: Record) -> Write:
-    return table.check(key(collection, read.owner, read.id), Attr("revision").eq(read.revision))
-
-
 def remove(collection: Collection[Any], old: Record) -> Write:
     return table.delete(
         key(collection, old.owner, old.id), Attr("revision").eq(old.revision) & references.UNNEEDED

@@ -1,22 +1,33 @@
-"""Runs, in one partition per project."""
+"""Runs, in a project's shards."""
 
+import random
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
 from toolroll.domain import limits
+from toolroll.domain.base import new_id
 from toolroll.domain.collections import CHATS
 from toolroll.domain.paging import Page, Paging
 from toolroll.domain.runs import TRIAL_RUN, Run, StoredRun
-from toolroll.storage import bucket, items, pages, records, table, traces
+from toolroll.storage import bucket, items, pages, records, shards, table, traces
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.slots import Slot
 from toolroll.storage.table import Item, Key, Write
 
 _LAST_REAL = f"run_{table.LAST}"
+_SHARDED = re.compile("run_[0-9a-f]{24}([0-9])")
+
+
+def new_run_id() -> str:
+    """Its last digit names its shard. The ids of format 1 and of trials have none, and are in the first."""
+    return f"{new_id('run')}{random.randrange(shards.COUNT)}"
 
 
 def run(project: str, id: str) -> Slot[StoredRun]:
-    return Slot(Key(f"runs#{project}", id), lambda item: None if items.has_expired(item) else _open(item))
+    shard = int(found[1]) if (found := _SHARDED.fullmatch(id)) else 0
+    key = Key(shards.partition(f"runs#{project}", shard), id)
+    return Slot(key, lambda item: None if items.has_expired(item) else _open(item))
 
 
 def _open(item: Item) -> StoredRun:
@@ -44,11 +55,11 @@ def page(
     def read(item: Item) -> Run | None:
         return shown(_open(item)) if wanted(item["user"], item["agent"]) else None
 
-    return pages.page(f"runs#{project}", paging, read, high=_LAST_REAL)
+    return pages.page(f"runs#{project}", paging, read, high=_LAST_REAL, query=shards.query)
 
 
 def latest_of(project: str, agent: str) -> Iterator[StoredRun]:
-    stored = islice(table.query(f"runs#{project}", high=_LAST_REAL, descending=True), limits.PAGE_EXAMINED)
+    stored = islice(shards.query(f"runs#{project}", high=_LAST_REAL, descending=True), limits.PAGE_EXAMINED)
     return (_open(item) for item in stored if item["agent"] == agent)
 
 
@@ -58,7 +69,7 @@ def folder(project: str, id: str) -> str:
 
 def save(project: str, state: StoredRun) -> Write:
     overflow = None if state.text_removed else folder(project, state.id)
-    item = items.pack(state, overflow) | {"user": state.user, "agent": state.agent}
+    item = items.pack(state, overflow, terse=True) | {"user": state.user, "agent": state.agent}
     item |= items.expiry(state.created_at, limits.EVIDENCE_DAYS) if state.id.startswith(TRIAL_RUN) else {}
     return table.put(run(project, state.id).key, item)
 

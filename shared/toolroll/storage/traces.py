@@ -15,7 +15,7 @@ from toolroll.domain import limits
 from toolroll.domain.base import now
 from toolroll.domain.collections import CHATS
 from toolroll.domain.traces import StoredTrace
-from toolroll.storage import aws, bucket, items, records, table
+from toolroll.storage import aws, bucket, items, records, table, transcripts
 from toolroll.storage.chats import ChatStore
 from toolroll.storage.table import Key, Write
 
@@ -51,9 +51,7 @@ def erase_from(chat: ChatStore, run: str) -> None:
     at = now()
     mark = items.STAMP | items.expiry(at, limits.EVIDENCE_DAYS) | {"at": _microseconds(at)}
     table.commit(table.put(_mark(chat), mark))
-    table.retry_on_conflict(
-        chat.forget_turns
-    )  # A turn that ended just before the mark has stored them again.
+    transcripts.forget(chat)  # After the mark, no turn that read them can store itself.
     bucket.delete(key(chat.project, item["sk"]) for item in table.query(chat.partition, run, "run`"))
 
 
