@@ -10,9 +10,10 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest import mock
 
 import httpx2
 
@@ -24,6 +25,7 @@ from toolroll.local.template import ROOT
 from toolroll.log import logger
 
 DELTAS = 200
+NO_TOOL = "Hello."  # the one question that is answered at once
 
 
 class Servers(NamedTuple):
@@ -86,6 +88,11 @@ def stack(using: Servers, data: Path) -> Iterator[tuple[Stack, Any]]:
         server.join()
 
 
+def patched(target: object, **changes: Any) -> AbstractContextManager[Any]:
+    patch: AbstractContextManager[Any] = mock.patch.multiple(target, **changes)
+    return patch
+
+
 def precompile() -> None:
     """The layers hold bytecode, as pip leaves it for every library. A checkout may have none."""
     compileall.compile_dir(ROOT / "shared", quiet=1)
@@ -95,15 +102,15 @@ def peak_megabytes(process_status: str) -> float:
     return int(process_status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
-def timed_turn(client: httpx2.Client, path: str, **request: Any) -> Timing:
-    """Milliseconds. It fails unless the tool's result and every delta came through."""
+def timed_turn(client: httpx2.Client, path: str, shows: bytes = b"shipped", **request: Any) -> Timing:
+    """Milliseconds. It fails unless every delta came through, and what it `shows`: the tool's result."""
     started, first, body = time.perf_counter(), 0.0, b""
     with client.stream("POST", path, **request) as response:
         for chunk in response.iter_bytes():
             body += chunk
             first = first or (time.perf_counter() if b"word0" in body else 0)
     ended = time.perf_counter()
-    if b"shipped" not in body or body.count(b"\nevent:") < DELTAS:
+    if shows not in body or body.count(b"\nevent:") < DELTAS:
         raise RuntimeError(f"The turn did not do its work: {body[-600:]!r}")
     return Timing((first - started) * 1000, (ended - started) * 1000)
 
@@ -114,6 +121,7 @@ def _serve() -> None:
         provider.always = lambda request: (
             scripted.say(answer)
             if request["input"][-1].get("type") == "function_call_output"
+            or request["input"][-1].get("content") == NO_TOOL
             else scripted.Step([scripted.function_call("order", {"id": "7"})])
         )
         print(provider.url, shop.url, flush=True)

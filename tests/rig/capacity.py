@@ -7,11 +7,13 @@ item, or of a query's whole page. An item that is not there costs one.
 
 import json
 import threading
+import time
 from base64 import b64decode
 from typing import NamedTuple
 
 
 class Use(NamedTuple):
+    at: float
     operation: str
     pk: str
     sk: str | None  # None for a query
@@ -85,18 +87,19 @@ class Capacity:
         operation, request = headers["x-amz-target"].rpartition(".")[2], json.loads(body)
         keys = _keys(operation, request)
         with self._lock:
+            at = time.monotonic()
             before = [size_of(self._table._item(*key)) for key in keys]
             reply = self._handle(headers, body)
             after = [size_of(self._table._item(*key)) for key in keys]
             if operation in ("Query", "Scan"):
                 pk = request.get("ExpressionAttributeValues", {}).get(":pk", {}).get("S", "")
                 page = sum(map(size_of, json.loads(reply.body).get("Items", [])))
-                self.uses.append(Use(operation, pk, None, read=_units(page, 4096)))
+                self.uses.append(Use(at, operation, pk, None, read=_units(page, 4096)))
             for key, old, new in zip(keys, before, after, strict=True):
                 if "Get" in operation:
-                    self.uses.append(Use(operation, *key, read=_units(old, 4096)))
+                    self.uses.append(Use(at, operation, *key, read=_units(old, 4096)))
                 else:
                     written = _units(max(old, new), 1024) * (2 if operation.startswith("Transact") else 1)
                     grown = _stored_bytes(new) - _stored_bytes(old)
-                    self.uses.append(Use(operation, *key, written=written, grown=grown))
+                    self.uses.append(Use(at, operation, *key, written=written, grown=grown))
         return reply

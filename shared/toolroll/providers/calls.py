@@ -11,7 +11,7 @@ from toolroll.domain.catalog import Provider, catalog
 from toolroll.domain.parts import CodeSpec, Image, McpSpec, ModelMessage, Sound, Text, WebSearchSpec
 from toolroll.domain.prices import SpecialTokens
 from toolroll.domain.problems import Failure
-from toolroll.providers import chat_completions, errors, realtime, responses, silent_cuts
+from toolroll.providers import errors, realtime, responses, silent_cuts
 from toolroll.providers.meter import BYTES_PER_TOKEN, Call, Count, Meter, Quote
 from toolroll.providers.protocol import Delta, HostedCall, Piece, Prompt, Reply, Wire
 
@@ -27,9 +27,11 @@ def wire_of(provider: Provider) -> Wire:
         case "responses":
             return responses
         case "chat":
+            from toolroll.providers import chat_completions  # A turn on another format should not pay for it.
+
             return chat_completions
         case "bedrock":
-            from toolroll.providers import bedrock  # A turn on another provider should not pay for it.
+            from toolroll.providers import bedrock
 
             return bedrock
 

@@ -8,7 +8,7 @@ from toolroll.domain.collections import AGENTS, APPS, Agent, Collection, Record
 from toolroll.domain.files import NamedRecord
 from toolroll.domain.plans import PLANS, Plan
 from toolroll.domain.problems import Problem, not_found
-from toolroll.storage import conversations, files, knowledge, records, references, table
+from toolroll.storage import files, knowledge, records, references, table
 from toolroll.storage.slots import BatchRead
 from toolroll.storage.table import Key, Write
 
@@ -19,6 +19,8 @@ def changes(old: Record | None, new: Record | None) -> list[Write]:
     gone = [key for key in before if key not in after and (not isinstance(old, Plan) or table.get(key))]
     writes = [references.drop(key, old.id) for key in gone] if old else []
     if isinstance(new, Check):  # Nothing needs to stay for it, but erasure must find it.
+        from toolroll.storage import conversations  # Every function imports this module.
+
         writes += [conversations.trace(new.owner, whose, new.id) for whose in new.whose]
     return writes + (
         [

@@ -8,7 +8,7 @@ from toolroll.domain.ledger import Purpose
 from toolroll.domain.messages import PastTurn
 from toolroll.domain.parts import FunctionCall, FunctionResult, ModelMessage, Part, Text, ToolSpec
 from toolroll.domain.runs import Withheld
-from toolroll.runs import assistant, triage
+from toolroll.runs import triage
 from toolroll.runs.prepared import Candidate, PreparedRun
 from toolroll.tools.kinds import Function, Hosted, Tool, ToolContext
 
@@ -81,6 +81,8 @@ class ActiveAgent:
 def first_active_agent(prepared: PreparedRun) -> ActiveAgent:
     eligible = prepared.eligible
     if prepared.assistant_tools:
+        from toolroll.runs import assistant  # as in `prepared`
+
         return ActiveAgent(_with_profile(assistant.INSTRUCTIONS, prepared), tools=prepared.assistant_tools)
     match prepared.routing:
         case "none":

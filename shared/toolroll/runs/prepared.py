@@ -13,7 +13,7 @@ from toolroll.domain.rules import TurnRequest
 from toolroll.domain.runs import AgentPreview, Preview, Routing
 from toolroll.domain.sharing import Pointer
 from toolroll.domain.tools import ToolEntry
-from toolroll.runs import assistant, plan_tools
+from toolroll.runs import plan_tools
 from toolroll.runs.attachments import newest_ids
 from toolroll.runs.briefing import briefing_for, can_make_files, date_for
 from toolroll.runs.dependencies import ToolDependencies
@@ -107,11 +107,17 @@ def prepare(caller: Caller, inputs: RunInputs) -> PreparedRun:
     fallback = known.fallback if (known := catalog().get(model)) else None
     if fallback and _bound(candidates_on(fallback)) != _bound(candidates):
         fallback = None  # What the preview shows must bind, whichever model answers.
-    assistant_tools = assistant.tools(caller) if turn.is_assistants else []
+    assistant_tools = _assistant_tools(caller) if turn.is_assistants else []
     prepared = PreparedRun(inputs, turn, candidates, assistant_tools, model, fallback, visible)
     if len(prepared.eligible) > limits.CANDIDATES:
         raise too_many(f"{len(prepared.eligible)} agents could take this turn")
     return prepared
+
+
+def _assistant_tools(caller: Caller) -> list[Tool]:
+    from toolroll.runs import assistant  # It brings most of `records` with it, which no other turn needs.
+
+    return assistant.tools(caller)
 
 
 def _bound(candidates: list[Candidate]) -> list[list[ToolEntry]]:

@@ -22,7 +22,7 @@ from toolroll.domain.tools import (
     Vps,
     WebSearch,
 )
-from toolroll.tools import file_search, hosted, http, image, mcp, plugin, table, vps
+from toolroll.tools import file_search, hosted, http, image, mcp
 from toolroll.tools.kinds import CompileContext, Function, Tool, Withhold
 
 
@@ -64,12 +64,15 @@ def compile_tools(
 
 
 def _compile(entry: ToolEntry, agent: Agent, context: CompileContext) -> list[Tool]:
+    """The larger types are loaded by the first agent that has one."""
     match entry:
         case WebSearch():
             return [hosted.web_search(entry, context)]
         case FileSearch():
             return [file_search.build(entry, agent, context)]
         case Table():
+            from toolroll.tools import table
+
             return [table.build(entry, agent, context)]
         case CodeInterpreter():
             return [hosted.code_interpreter(entry, agent.owner, context)]
@@ -80,8 +83,12 @@ def _compile(entry: ToolEntry, agent: Agent, context: CompileContext) -> list[To
         case Http():
             return [http.build(entry, context)]
         case Plugin():
+            from toolroll.tools import plugin
+
             return plugin.build(entry, context)
         case Vps():
+            from toolroll.tools import vps
+
             return vps.build(entry, context)
         case _:
             assert_never(entry)
