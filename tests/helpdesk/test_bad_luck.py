@@ -12,6 +12,8 @@ from tests.rig.provider import call, held, say
 from toolroll.channels import worker
 from toolroll.domain import limits
 from toolroll.helpdesk import answering, inline, outcomes
+from toolroll.records.conversation import ConversationTransaction
+from toolroll.storage import purges, table
 
 BOSS = "boss@shop.example"
 
@@ -140,3 +142,14 @@ def test_a_repeated_widget_message_whose_chat_was_deleted_starts_a_new_one(api, 
     ok(api.delete(f"/v1/chats/{api.all('chats')[0]['id']}"))
     assert [customers.widget(plan, message_id=id)[-1]["text"] for _ in "12"] == ["Hi", "Hi"]
     assert len(api.all("chats")) == 1
+
+
+def test_a_change_that_was_under_way_cannot_bring_a_deleted_chat_back(api, customers, provider, monkeypatch):
+    provider.always = lambda _: say("Hello")
+    conversation = ConversationTransaction.open(api.project, chat := customers.chat(customers.plan("chat")))
+    conversation.add("user", "One more thing")
+    monkeypatch.setattr(purges, "carry_on", lambda *_: False)  # Its messages are still to be removed.
+    ok(api.delete(f"/v1/chats/{chat}"))
+    with pytest.raises(table.Stale):
+        conversation.commit()
+    assert api.all("inbox") == []

@@ -10,7 +10,7 @@ from tests.rig.provider import call, held, refuse, say
 from toolroll.channels import worker
 from toolroll.domain import counting
 from toolroll.helpdesk.mailing import Sent
-from toolroll.storage import table
+from toolroll.storage import shards, table
 
 OUTCOMES = ("solved", "ended_without_a_person", "handed_over", "unanswered", "still_going")
 BOSS = "boss@shop.example"
@@ -260,9 +260,9 @@ def test_a_report_takes_the_same_reads_at_any_volume_and_customers_at_once_are_a
         customers.settle()
         aws.trips.clear()
         assert outcomes(api) == {"still_going": crowd.stop}
-        reads.append([trip.needs for trip in aws.trips if trip.function])
+        reads.append(sorted(trip.needs for trip in aws.trips if trip.function))
     assert reads[0] == reads[1]
-    assert len(reads[0]) == 5
+    assert len(reads[0]) == 4 + shards.COUNT
     assert 4 < len(list(table.query(f"reports#{api.project}"))) <= 8
 
 

@@ -51,12 +51,13 @@ def test_two_people_follow_a_run_whose_client_hung_up(api, new_key, provider):
 
 def test_a_run_that_nobody_follows_is_stored_only_as_it_begins_and_ends(api, aws, provider):
     provider.will(step := held(say("word " * 200)))
-    renewal = (("dynamodb:UpdateItem", f"messages#{api.project}#{(chat := api.create('chats')['id'])}"),)
+    heartbeat = (("dynamodb:GetItem", f"messages#{api.project}#{(chat := api.create('chats')['id'])}"),)
     with api.streaming(chat=chat) as events:
-        eventually(lambda: sum(trip.needs == renewal for trip in aws.trips) > 2)
+        eventually(lambda: sum(trip.needs == heartbeat for trip in aws.trips) > 2)
         step.resume.set()
         list(events)
-    assert sum(("dynamodb:PutItem", f"runs#{api.project}") in trip.needs for trip in aws.trips) == 2
+    put = [key for trip in aws.trips for action, key in trip.needs if action == "dynamodb:PutItem"]
+    assert sum(key.startswith("runs#") for key in put) == 2
 
 
 def test_an_auto_reply_can_be_followed_and_a_deleted_chats_run_tells_nothing(api, customers, provider):

@@ -202,7 +202,7 @@ def test_a_run_is_stopped_at_its_time_limit(api, provider, monkeypatch):
 
 @pytest.mark.parametrize(("turns", "agents"), [(1, 0), (45, 300)])
 @pytest.mark.parametrize("road", ["named", "thread"])
-def test_a_warm_turn_makes_five_round_trips_before_the_provider(
+def test_a_warm_turn_makes_few_requests_before_the_provider(
     api, provider, aws, shop, http_tool, turns, agents, road
 ):
     owner = Caller(api.project, "owner", "owner")
@@ -222,5 +222,6 @@ def test_a_warm_turn_makes_five_round_trips_before_the_provider(
         api.run(**request)
     aws.trips.clear()
     ok(api.post("/v1/runs", json=request, headers={"Idempotency-Key": "k"}))
-    # A thread's agent is known only once the chat is read, and its secrets only after that.
-    assert counts[-1] == {"named": 5, "thread": 6}[road]
+    # The documents and the turns at once, the profile and the secret, and the transaction with the hold.
+    # A thread's agent is known only once the chat is read.
+    assert counts[-1] == {"named": 4, "thread": 5}[road]
