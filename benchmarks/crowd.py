@@ -26,7 +26,6 @@ from tests.rig.capacity import Capacity, Use
 from tests.rig.client import Api, ok
 from toolroll.domain import limits
 from toolroll.domain.deadline import started
-from toolroll.helpdesk.outcomes import RetryLater
 from toolroll.local.folder import read_private
 from toolroll.runs import active_run
 from toolroll.storage import budgets, queue
@@ -41,13 +40,12 @@ _habits = contextvars.ContextVar[defaultdict[Any, Any]]("habits")
 @contextmanager
 def slow_motion() -> Iterator[None]:
     periods = ["LEASE_SECONDS", "REPLY_SECONDS", "RUN_SECONDS", "BUDGET_WAIT_SECONDS"]
-    retry_after, after, shared = queue.retry_after, RetryLater.after, defaultdict[Any, Any](budgets._Habit)
+    retry_after, shared = queue.retry_after, defaultdict[Any, Any](budgets._Habit)
     with ExitStack() as patches:
         for target, changes in [
             (limits, {name: getattr(limits, name) * SLOWER for name in periods}),
             (active_run, {"_HEARTBEAT_SECONDS": active_run._HEARTBEAT_SECONDS * SLOWER}),
             (queue, {"retry_after": lambda handle, seconds: retry_after(handle, seconds * SLOWER)}),
-            (RetryLater, {"after": lambda waited: after(waited / SLOWER)}),
             (budgets, {"_habit": lambda payer: _habits.get(shared)[payer]}),
         ]:
             patches.enter_context(rig.patched(target, **changes))

@@ -15,6 +15,7 @@ from toolroll.storage import queue
 
 TRANSPORTS: dict[str, delivery.Transport] = {"mail": mail_replies.send, "webhook": webhook.send}  # by medium
 _AFTER_A_CRASH_SECONDS = 10
+_WHILE_ANSWERED_INLINE_SECONDS = 5  # Each look is an invocation, and holds up the chat's other wakes.
 TRIES = 40  # Fewer than the queue allows, which leaves some for telling a person.
 
 
@@ -50,7 +51,7 @@ def _see_to(conversation: ConversationTransaction, tries: int) -> None:
         and plan.traits.is_inline
         and waited < timedelta(seconds=limits.LEASE_SECONDS + plan.wait_seconds)
     ):
-        raise RetryLater.after(waited)
+        raise RetryLater(1 if tries == 1 else _WHILE_ANSWERED_INLINE_SECONDS)
     if tries > TRIES or (plan and plan.traits.medium == "call"):  # A caller is long gone.
         answering.abandon(project, chat)
     else:
