@@ -263,7 +263,7 @@ def test_a_report_takes_the_same_reads_at_any_volume_and_customers_at_once_are_a
         reads.append(sorted(trip.needs for trip in aws.trips if trip.function))
     assert reads[0] == reads[1]
     assert len(reads[0]) == 4 + shards.COUNT
-    assert 4 < len(list(table.query(f"reports#{api.project}"))) <= 8
+    assert 8 < len(list(table.query(f"reports#{api.project}"))) <= 32
 
 
 def test_counters_change_with_their_chat_and_only_when_a_figure_does(api, customers, desk, aws):

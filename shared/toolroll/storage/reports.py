@@ -11,7 +11,7 @@ from toolroll.storage import items, table
 from toolroll.storage.table import Key, Write
 
 # A counter is raised in its chat's transaction, and transactions that touch one item conflict.
-_SHARDS = 8
+_SHARDS = 32
 _NOT_COUNTERS = {*Key._fields, *items.STAMP}
 
 
