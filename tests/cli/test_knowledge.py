@@ -120,3 +120,20 @@ def test_an_export_makes_the_same_base_elsewhere_and_changes_nothing_here(toolro
     [copy] = other.all("knowledge")
     assert (copy["name"], copy["documents"]) == ("Help", 3)
     assert other.search(copy["id"], "Second")[0]["url"] == "https://shop.example/second"
+
+
+@pytest.mark.parametrize("in_a_project", [False, True])
+def test_applying_again_retries_a_site_that_could_not_be_read_and_no_other(
+    toolroll, write, shop, in_a_project
+):
+    site = Site(shop)
+    write("desk/agent.yaml", AGENT.format("Desk", "help" if in_a_project else f"'{site.url}/'"))
+    if in_a_project:
+        write("desk/project.yaml", "")
+        write("desk/knowledge/help.yaml", f"url: {site.url}/")
+    assert "could not be read" in toolroll("apply", "desk", exits=4).output
+    site.page("/", "Returns", "You can return a mug within 30 days.")
+    assert "1 documents" in toolroll("apply", "desk").output
+    asked = site.asked
+    toolroll("apply", "desk")
+    assert site.asked == asked

@@ -91,6 +91,7 @@ def carry_out(
         about = {"kind": "knowledge", "name": base.name, "file": str(base.folder or base.name)}
         about |= {"action": base.action, "difference": "\n".join(base.difference)}
         if not dry_run:
+            syncing.retry_unread_site(client, base)
             read = syncing.sync(client, base, expose)
             unread[base.id] = syncing.report(read)
         report["records"].append(about | {"id": base.id, "reading_errors": unread.get(base.id, [])})
@@ -111,6 +112,9 @@ def carry_out(
         address = (plan.stored or {}).get("address")
         if not dry_run and result["action"] == "create":
             note(f"  plan {plan.name}: saved as {plan.id}" + f", with the address {address}" * bool(address))
+        if not dry_run and plan.wanted["channel"] == "widget":
+            note(f"  plan {plan.name}: this tag puts its widget on a page:")
+            note(f'  <script src="{client.url}/widget.js" data-plan="{plan.id}" async></script>')
         report["records"].append(result | {"id": plan.id, "address": address})
     for change, result in zip(project.agents, results, strict=True):
         if not dry_run:
@@ -174,6 +178,8 @@ def _record_summary(record: RecordChange) -> Json:
 
 def _save_agent(client: Client, change: Change, expose: bool) -> Json:
     is_changed = change.action != "unchanged"
+    for base in change.own_bases:
+        syncing.retry_unread_site(client, base)
     agent = change.stored = _prepared(client, change, saving.save(client, change, expose))
     if is_changed:
         for step in agent["steps"]:

@@ -65,17 +65,31 @@ def report(read: Json) -> list[str]:
         None, [read["note"], read["words_only"] and f"Search is by words alone. {read['words_only']}"]
     ):
         note(f"  {line}")
-    pages = [each for each in read["failed"] if each["file"].startswith("page_")]
+    pages = _failed_pages(read)
     errors = [f"{each['name']}: {each['reason']}" for each in read["failed"] if each not in pages]
     for page in pages[:_SHOWN]:
         note(f"  {page['url']}: {page['reason']}")
     if len(pages) > _SHOWN:
         note(f"  and {len(pages) - _SHOWN:,} more. `toolroll knowledge documents {read['id']}` lists them.")
-    if pages and (
-        not read["documents"] or any(page["url"].rstrip("/") == read["url"].rstrip("/") for page in pages)
-    ):
+    if _is_site_unread(read):
         errors.append(f"{read['url']} could not be read.")
     return errors + [read["error"]] * bool(read["error"])
+
+
+def retry_unread_site(client: Client, base: Base) -> None:
+    """The cure for that error is not in the files, so nothing else would make the next apply try again."""
+    is_same_site = base.stored and base.url and not base.has_a_new_address
+    if is_same_site and _is_site_unread(client.get(f"/v1/knowledge/{base.id}")):
+        client.send("POST", f"/v1/knowledge/{base.id}/refresh")
+
+
+def _failed_pages(read: Json) -> list[Json]:
+    return [each for each in read["failed"] if each["file"].startswith("page_")]
+
+
+def _is_site_unread(read: Json) -> bool:
+    failed = [page["url"].rstrip("/") for page in _failed_pages(read)]
+    return bool(failed) and (not read["documents"] or read["url"].rstrip("/") in failed)
 
 
 def _send_files(client: Client, base: Base, query: Json) -> None:
