@@ -373,3 +373,11 @@ def test_a_language_on_the_script_tag_comes_before_the_pages(visit, shop, stack)
     shop.on("/", f'<!doctype html><html lang="en">{tag}', content_type="text/html")
     visitor.page.reload()
     expect(visitor.launcher).to_have_accessible_name("Chatea con nosotros")
+
+
+def test_a_page_that_the_plan_does_not_list_tells_its_developer_what_to_add(visit, shop):
+    visitor = visit(plan={"origins": ["https://shop.example"]})
+    with visitor.page.expect_console_message(lambda message: message.type == "warning") as warning:
+        visitor.write("Hi")
+    assert f"the plan's origins include {shop.url}." in warning.value.text
+    expect(visitor.retry).to_be_visible()

@@ -293,6 +293,14 @@ def test_a_first_agent_starts_from_a_site_which_is_read_only_once(console, api, 
     assert [each["tools"] for each in api.all("agents")] == [[searching(base["id"])]] * 2
 
 
+def test_a_site_on_this_machine_is_read_over_http_if_no_scheme_is_typed(console, api, site):
+    console.sign_in(api)
+    console.field("Help site").fill(site.shop.host)
+    console.field("Name").fill("Desk")
+    console.click("Create the agent")
+    expect(console.region("Tools")).to_contain_text("3 documentsReady")
+
+
 def test_the_tool_takes_bases_and_makes_one_and_history_names_them(console, api, base):
     api.upload("loose.md", "Loose.")
     agent = api.agent({"type": "file_search", "files": [api.upload("own.md", "Own.")]})

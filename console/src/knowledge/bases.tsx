@@ -19,7 +19,10 @@ export const getBase = (id: string) => get<Base>(`knowledge/${id}`);
 /** People type "help.example.com". What is still no address is for the server to refuse. */
 export function withScheme(typed: unknown) {
   if (typeof typed !== "string") return null;
-  return /^[a-z][a-z\d+.-]*:\//i.test(typed) ? typed : `https://${typed.replace(/^\/\//, "")}`;
+  if (/^[a-z][a-z\d+.-]*:\//i.test(typed)) return typed;
+  const address = typed.replace(/^\/\//, "");
+  const isOnThisMachine = /^(localhost|127\.0\.0\.1)([:/]|$)/i.test(address); // It has no certificate.
+  return `${isOnThisMachine ? "http" : "https"}://${address}`;
 }
 
 /** Short enough for a name, with a mark where it was cut. */

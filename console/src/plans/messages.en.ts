@@ -33,7 +33,8 @@ export default {
   auto: "Sent at once",
   draft: "Drafted for a person",
   origins: "Sites",
-  originsHint: "One origin a line.",
+  originsHint:
+    "The sites whose pages may use it, one a line, with no path. To try it on this machine, add one such as http://localhost:8000.",
   from: "Send from",
   fromHint: "Optional. One of the project's mail addresses: {granted}.",
   fromHintNone: "Optional. The project has no mail addresses of its own yet. The operator can add one.",

@@ -37,7 +37,8 @@ export default {
   auto: "Se envían de inmediato",
   draft: "Quedan como borrador",
   origins: "Sitios",
-  originsHint: "Un origen por línea.",
+  originsHint:
+    "Los sitios cuyas páginas pueden usarlo, uno por línea y sin ruta. Para probarlo en este equipo, añade uno como http://localhost:8000.",
   from: "Enviar desde",
   fromHint: "Opcional. Una de las direcciones del proyecto: {granted}.",
   fromHintNone: "Opcional. El proyecto todavía no tiene direcciones propias. El operador puede añadir una.",

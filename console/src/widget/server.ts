@@ -107,6 +107,16 @@ export const fetchLanguage = async (endpoint: string) =>
 
 export const fetchFileRules = (endpoint: string) => read<FileRules>(`${endpoint}/files`);
 
+/** A browser hides from the page why another origin refused it, so this names what is likely. */
+function adviseDeveloper(error: unknown): never {
+  const advice =
+    location.protocol === "file:"
+      ? "A page that is opened as a file cannot use the widget. Serve it over http."
+      : `Check that the server is up, that data-plan is right, and that the plan's origins include ${location.origin}.`;
+  console.warn(`Toolroll: the message was not sent. ${advice}`);
+  throw error;
+}
+
 /** The server-sent events that answer one message. EventSource cannot POST. */
 export async function* post(endpoint: string, message: object): AsyncGenerator<WidgetEvent> {
   const connection = new AbortController();
@@ -117,7 +127,7 @@ export async function* post(endpoint: string, message: object): AsyncGenerator<W
   };
   try {
     alive();
-    const response = await postJson(endpoint, message, connection.signal);
+    const response = await postJson(endpoint, message, connection.signal).catch(adviseDeveloper);
     if (!response.ok) {
       const { detail, field, remedy = "" } = await response.json();
       if (field === "files") throw aboutFiles(detail, remedy);

@@ -65,8 +65,9 @@ def allowed_addresses(host: str, port: int) -> list[str]:
         raise Failure("unreachable", f"The name {host} does not resolve.") from None
     private = not all(is_public(ip_address(address)) for address in addresses)
     if private and not is_listed(host, port, settings().allow_hosts):
-        message = f"Refused: {host} is a private address, which is not allowed outside TOOLROLL_ALLOW_HOSTS."
-        raise Failure("address_refused", message)
+        entry = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+        remedy = f"To allow it, the server must be started with {entry} in TOOLROLL_ALLOW_HOSTS."
+        raise Failure("address_refused", f"Refused: {host} is a private address. {remedy}")
     return sorted(dict.fromkeys(addresses), key=lambda address: ":" in address)  # Lambda has only IPv4.
 
 
