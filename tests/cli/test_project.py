@@ -1,11 +1,13 @@
 """A project as a folder."""
 
 import json
+import shutil
 
 import pytest
 
 from tests.rig.client import ok
 from tests.rig.provider import say
+from tests.rig.site import Site
 from toolroll.cli.client import Client
 
 PLAN = "name: Front\nchannel: chat\nagent: Desk\n"
@@ -207,6 +209,20 @@ def test_what_the_folder_lacks_is_named_and_stays(toolroll, write, api, tmp_path
     assert ([each["name"] for each in left], len(api.all("files"))) == (["Other", "Front", "Kind", "b.md"], 2)
     toolroll("apply", "p", "--prune")
     assert ([each["name"] for each in api.all("files")], len(api.all("plans"))) == (["a.md"], 1)
+
+
+def test_the_documents_of_a_folder_that_a_site_has_replaced_are_named_and_pruned(
+    toolroll, write, api, tmp_path, shop
+):
+    Site(shop).page("/", "Returns", "You have 30 days.")
+    write("q/project.yaml", "")
+    write("q/knowledge/help/sample.md", "You have 45 days.")
+    toolroll("apply", "q")
+    shutil.rmtree(tmp_path / "q/knowledge/help")
+    write("q/knowledge/help.yaml", f"url: {shop.url}/")
+    assert "document sample.md (in help)" in toolroll("apply", "q").output
+    toolroll("apply", "q", "--prune")
+    assert (api.all("files"), api.all("knowledge")[0]["documents"]) == ([], 1)
 
 
 def test_a_shared_file_is_replaced_once_for_all_and_parts_when_a_path_does(toolroll, write, api):

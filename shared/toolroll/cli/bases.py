@@ -127,7 +127,9 @@ def described(given: object, beside: Path) -> Base:
 def compare(client: Client, base: Base, stored: Json | None) -> None:
     """Only what came from a folder is ever deleted. What people added by other means stays."""
     base.stored = stored
-    for path, file in (stored_files(client, stored["id"]) if stored and base.folder else {}).items():
+    # Where a site has taken a folder's place, the folder's documents would otherwise be searched unnoticed.
+    is_described = base.folder or (base.is_declared and base.url)
+    for path, file in (stored_files(client, stored["id"]) if stored and is_described else {}).items():
         path = path if path in base.files or on_disk(path) not in base.files else on_disk(path)
         if not (local := base.files.get(path)):
             is_ours = file.get("synced") and not file["synced"]["path"].startswith("/")  # as the console's do
