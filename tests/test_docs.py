@@ -9,7 +9,9 @@ from toolroll.domain import limits
 from toolroll.local.template import ROOT
 
 PAGES = [
-    *(ROOT / f"{name}.md" for name in ("README", "CONTRIBUTING", "SECURITY")),
+    *(ROOT / f"{name}.md" for name in ("README", "CHANGELOG", "CONTRIBUTING", "SECURITY")),
+    ROOT / "console/README.md",
+    *sorted(ROOT.glob("examples/*/README.md")),
     *sorted((ROOT / "docs").glob("*.md")),
 ]
 
@@ -21,9 +23,14 @@ def test_every_limit_is_stated():
     ] == []
 
 
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"](docs/{page.name})" not in readme] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for path, anchor in re.findall(r'(?:\]\(|<img src=")(?!https?:)([^)"#]*)#?([^)"]*)', page.read_text()):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
@@ -48,7 +55,7 @@ def test_the_openai_examples_run(api, stack, provider, capsys):
     assert capsys.readouterr().out == "On its way.\nshipped\n"
 
 
-@pytest.mark.parametrize("page", ["runs", "files", "auto-reply", "channels"])
+@pytest.mark.parametrize("page", ["api", "runs", "files", "auto-reply", "channels"])
 def test_the_curl_examples_run(api, stack, provider, tmp_path, page):
     provider.always = lambda _: say("Hi")
     agent = api.agent()
