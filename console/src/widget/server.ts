@@ -109,11 +109,12 @@ export const fetchFileRules = (endpoint: string) => read<FileRules>(`${endpoint}
 
 /** A browser hides from the page why another origin refused it, so this names what is likely. */
 function adviseDeveloper(error: unknown): never {
-  const advice =
-    location.protocol === "file:"
-      ? "A page that is opened as a file cannot use the widget. Serve it over http."
-      : `Check that the server is up, that data-plan is right, and that the plan's origins include ${location.origin}.`;
-  console.warn(`Toolroll: the message was not sent. ${advice}`);
+  if (location.protocol === "file:")
+    console.warn("Toolroll: a page that is opened as a file cannot use the widget. Serve it over http.");
+  else
+    console.warn(
+      `Toolroll: the message was not sent. Check that the server is up, that data-plan is right, and that the plan's origins include ${location.origin}.`,
+    );
   throw error;
 }
 
