@@ -137,6 +137,17 @@ def test_a_note_reaches_no_customer_model_or_other_project(api, customers, desk,
     assert (note in desk.messages(chat), desk.entry(chat)["auto_reply"]) == (True, True)
 
 
+def test_a_draft_has_acted_only_if_a_call_may_have_changed_something(
+    api, customers, desk, provider, http_tool
+):
+    stock = {"type": "table", "name": "stock", "file": api.upload("stock.csv", "item,left\nMug,4")}
+    plan = customers.plan("chat", api.agent(stock, http_tool()), mode="draft", armed=True)
+    for tool, arguments in [("stock", {"sql": "SELECT * FROM stock"}), ("order", {"id": "7"})]:
+        provider.will(call(tool, arguments), say("Done."))
+        draft = desk.messages(customers.chat(plan, contact=tool))[-1]
+        assert ([each["tool"] for each in draft["tool_calls"]], draft["acted"]) == ([tool], tool == "order")
+
+
 def test_a_draft_lists_what_its_run_did_and_one_that_staff_ask_for_can_do_nothing(
     api, customers, desk, provider, shop, http_tool
 ):

@@ -2706,6 +2706,11 @@ export interface components {
              * @default []
              */
             tool_calls: components["schemas"]["ToolCall"][];
+            /**
+             * Acted
+             * @default false
+             */
+            acted: boolean;
             /** User */
             user?: string | null;
         };

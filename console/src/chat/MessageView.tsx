@@ -68,7 +68,7 @@ export function MessageView({ chat, message, calls, children }: Props) {
     >
       {made.length > 0 && (
         <div class="calls">
-          {delivery === "draft" && <strong>{t("alreadyTaken")}</strong>}
+          {delivery === "draft" && message.acted && <strong>{t("alreadyTaken")}</strong>}
           <ToolCalls calls={made} />
         </div>
       )}

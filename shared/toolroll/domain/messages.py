@@ -80,6 +80,7 @@ class Message(Document):
     notice: bool = False  # Toolroll's own words about what happens next, and no answer
     rating: Rating | None = None
     tool_calls: list[ToolCall] = []  # of the run that wrote it
+    acted: bool = False  # One of those calls may have changed something.
     user: str | None = None  # the member of staff who wrote it
 
 

@@ -7,6 +7,7 @@ from toolroll.domain.collections import CHATS
 from toolroll.domain.messages import Message, Outcome
 from toolroll.domain.paging import Page, Paging
 from toolroll.domain.runs import StoredRun
+from toolroll.domain.tools import ESCALATE
 from toolroll.records import rights
 from toolroll.records.runs import as_it_stands
 from toolroll.storage import runs
@@ -39,7 +40,9 @@ def list_messages(caller: Caller, chat: str, paging: Paging, order: Order = "old
         if message.role != "user":
             calls = run.tool_calls if record.plan and is_open else []
             proposals = run.proposals if message.proposals else []
-            return message.model_copy(update={"proposals": proposals, "tool_calls": calls})
+            # The provider calls an MCP server's tools itself, and only their names have a dot.
+            acted = any(run.began_a_write or call.tool == ESCALATE or "." in call.tool for call in calls)
+            return message.model_copy(update={"proposals": proposals, "tool_calls": calls, "acted": acted})
         outcome = Outcome(**run.model_dump(include=set(Outcome.model_fields) if is_open else {"status"}))
         return message if run.status == "completed" else message.model_copy(update={"outcome": outcome})
 
