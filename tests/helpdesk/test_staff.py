@@ -141,7 +141,7 @@ def test_a_draft_has_acted_only_if_a_call_may_have_changed_something(
     api, customers, desk, provider, http_tool
 ):
     stock = {"type": "table", "name": "stock", "file": api.upload("stock.csv", "item,left\nMug,4")}
-    plan = customers.plan("chat", api.agent(stock, http_tool()), mode="draft", armed=True)
+    plan = customers.plan("chat", api.agent(stock, http_tool(method="POST")), mode="draft", armed=True)
     for tool, arguments in [("stock", {"sql": "SELECT * FROM stock"}), ("order", {"id": "7"})]:
         provider.will(call(tool, arguments), say("Done."))
         draft = desk.messages(customers.chat(plan, contact=tool))[-1]
