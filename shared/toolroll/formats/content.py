@@ -1,18 +1,22 @@
 """What every reader of an uploaded file does first: decode its text, or size up its archive."""
 
 import io
+import re
 import zipfile
 
 from toolroll.domain import limits
 from toolroll.domain.problems import Failure
 
+_BETWEEN_WORDS = re.compile(rb"[\n\t,;](?:[\0-@]*[\n\t,;])?")  # Letters begin after "@".
+
 
 def as_text(content: bytes) -> str:
     import chardet  # A turn needs it only if a plugin reads a file.
 
-    # Lines of plain ASCII say nothing of the code page, and would drown out the few that do.
-    # UTF-16 has zero bytes, and cannot be split into lines before it is decoded.
-    telling = b"" if 0 in content else b"\n".join(line for line in content.splitlines() if not line.isascii())
+    # chardet knows prose. Lines of plain ASCII, separators and cells of numbers would drown out the few words
+    # that tell the code page. UTF-16 has zero bytes, and cannot be split into lines before it is decoded.
+    lines = b"" if 0 in content else b"\n".join(line for line in content.splitlines() if not line.isascii())
+    telling = _BETWEEN_WORDS.sub(b" ", b"\n%b\n" % lines).lstrip()
     encoding = chardet.detect(
         telling or content,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
