@@ -11,7 +11,7 @@ from toolroll.domain.parts import FunctionCall, Json, ModelMessage, Opaque, Part
 from toolroll.domain.prices import SpecialTokens
 from toolroll.providers import bedrock_errors, bedrock_request, errors
 from toolroll.providers.meter import Call, Count
-from toolroll.providers.protocol import Delta, EndOfText, Piece, Prompt, Reply
+from toolroll.providers.protocol import Delta, EndOfText, Piece, Prompt, Reply, json_in
 from toolroll.storage import aws
 
 _THINKING = "<thinking>"
@@ -109,7 +109,7 @@ class _Reader:
             self._keep(FunctionCall(block.tool["toolUseId"], block.tool["name"], block.text or "{}"))
         elif block.text:
             said = _without_thinking(block.text)
-            self._keep(Text(said := _json_in(said) if self._wants_json else said))
+            self._keep(Text(said := json_in(said) if self._wants_json else said))
             yield from block.untold(said)
             yield EndOfText()
 
@@ -129,9 +129,3 @@ def _reasoning(block: _Block) -> Json:
 def _without_thinking(text: str) -> str:
     """Given tools, some models begin their text with their reasoning, which is not for a customer."""
     return text.partition("</thinking>")[2].lstrip() if text.lstrip().startswith(_THINKING) else text
-
-
-def _json_in(text: str) -> str:
-    """Asked for JSON in words, models like to put a code fence or a sentence around it."""
-    start, end = text.find("{"), text.rfind("}")
-    return text[start : end + 1] if 0 <= start < end else text

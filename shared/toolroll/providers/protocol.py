@@ -69,3 +69,9 @@ class Wire(Protocol):
 
     def served_ids(self, provider: Provider) -> set[str] | None:
         """None if the provider cannot be asked."""
+
+
+def json_in(text: str) -> str:
+    """Asked for JSON in words, models like to put a code fence or a sentence around it."""
+    start, end = text.find("{"), text.rfind("}")
+    return text[start : end + 1] if 0 <= start < end else text

@@ -8,7 +8,7 @@ from pydantic_core import from_json
 from toolroll.domain.catalog import catalog
 from toolroll.domain.parts import Json
 from toolroll.domain.problems import Failure
-from toolroll.providers.protocol import Prompt
+from toolroll.providers.protocol import Prompt, json_in
 from toolroll.tools.kinds import misfit
 
 
@@ -32,10 +32,11 @@ class JsonAnswer:
         return prompt
 
     def found_in(self, said: str) -> str:
-        """Without the code fence or the sentence that models like to put around it."""
-        written = said[said.find("{") : said.rfind("}") + 1]
+        written = json_in(said)
         try:
-            why = misfit(from_json(written, allow_inf_nan=False), self.schema)
+            if not isinstance(answer := from_json(written, allow_inf_nan=False), dict):
+                raise ValueError
+            why = misfit(answer, self.schema)
         except (ValueError, RecursionError):
             raise Failure("answer_misfit", "The answer is not one JSON object.") from None
         if why:
