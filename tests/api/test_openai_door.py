@@ -12,6 +12,7 @@ from tests.rig.briefing import instructions_in
 from tests.rig.client import ok
 from tests.rig.pictures import noise, opened, picture
 from tests.rig.provider import Step, call, function_call, images_in, message, reasoning, refuse, said_in, say
+from toolroll.domain import limits
 
 HELLO = [{"role": "user", "content": "Hello"}]
 
@@ -263,6 +264,20 @@ def test_a_file_that_cannot_be_had_refuses_a_question_but_not_what_follows_it(
     earlier = [showing(shop.url, text="This?"), {"role": "assistant", "content": "A mug."}]
     sdk.chat.completions.create(model=agent, messages=[*earlier, *HELLO])
     assert "not shown any more" in said_in(provider.requests[0])[0][1]
+
+
+def test_a_files_address_may_redirect_as_often_as_a_tools(sdk, provider, shop, agent):
+    def ask(hops):
+        content = [{"type": "input_image", "image_url": f"{shop.url}/{hops}"}]
+        return sdk.responses.create(model=agent, input=[{"role": "user", "content": content}]).output_text
+
+    provider.will(say("Seen."))
+    shop.on("/0", picture((50, 20)), content_type="image/png")
+    for hops in range(limits.REDIRECTS + 1):
+        shop.on(f"/{hops + 1}", status=302, location=f"/{hops}")
+    assert ask(limits.REDIRECTS) == "Seen."
+    with pytest.raises(openai.APIStatusError, match="redirected more than"):
+        ask(limits.REDIRECTS + 1)
 
 
 def test_a_confined_key_cannot_show_someone_elses_file(api, sdk, new_key, agent):

@@ -18,7 +18,7 @@ from toolroll.records.files import new_ready
 from toolroll.runs.attachments import READ_FILES, TEXT_TURNS
 from toolroll.runs.inputs import attached_files
 from toolroll.storage import files
-from toolroll.tools import outbound, redirects
+from toolroll.tools import outbound
 
 DOWNLOAD_BYTES = 10_000_000
 
@@ -88,10 +88,7 @@ def _downloaded(url: str) -> tuple[str, bytes]:
         request = httpx2.Request("GET", url, headers=outbound.HEADERS)
     except httpx2.InvalidURL:
         raise Failure("address_refused", "It is not an address.") from None
-    for _ in range(limits.REDIRECTS):
-        if not (response := outbound.download(request, DOWNLOAD_BYTES)).has_redirect_location:
-            break
-        request = redirects.following(request, response, None)
+    response = outbound.download(request, DOWNLOAD_BYTES, follow_redirects=True)
     if response.status_code != 200:
         raise Failure("unreachable", f"Its server answered HTTP {response.status_code}.")
     return response.headers.get("content-type", "").partition(";")[0].strip(), response.content

@@ -77,37 +77,24 @@ def fetch(
     only_hosts: Collection[str] | None = None,
     max_chars: int = limits.TOOL_OUTPUT_BYTES,
 ) -> Answer:
-    """Send a request, and follow its redirects with the address checked at every hop."""
-    deadline, first, left = Deadline(limits.TOOL_SECONDS), request, False
-    for _ in range(limits.REDIRECTS + 1):
-        host, port = host_and_port(request.url)
-        left |= not redirects.same_origin(first.url, request.url)
-        wrote = redirects.is_write(first) and not redirects.is_write(request)
-        try:
-            if only_hosts is not None and not is_listed(host, port, only_hosts):
-                raise Failure("address_refused", f"Refused: the app lacks the permission fetch:{host}.")
-            with _send(request, deadline) as response:
-                if not response.has_redirect_location:
-                    answer = _read(response, max_chars, deadline)
-                    return replace(answer, left_the_origin=left, follows_a_write=wrote)
-                request = redirects.following(request, response, secret)
-        except Failure as failure:
-            raise Failure("redirected", f"{AFTER_A_WRITE} {failure}") if wrote else failure from None
-    message = f"The server redirected more than {limits.REDIRECTS} times."
-    raise Failure("redirected", f"{AFTER_A_WRITE} {message}" if wrote else message)
+    """Send a request, follow its redirects, and read the start of the last answer as text."""
+    deadline = Deadline(limits.TOOL_SECONDS)
+    with _followed(request, deadline, secret, only_hosts) as (response, sent):
+        return replace(
+            _read(response, max_chars, deadline),
+            left_the_origin=not all(redirects.same_origin(request.url, each.url) for each in sent),
+            follows_a_write=_follows_a_write(sent),
+        )
 
 
-def download(request: httpx2.Request, max_bytes: int) -> httpx2.Response:
-    """Send a request once, follow no redirect, and read the whole body."""
-    deadline, content = Deadline(limits.TOOL_SECONDS), bytearray()
+def download(request: httpx2.Request, max_bytes: int, *, follow_redirects: bool = False) -> httpx2.Response:
+    """Send a request, and read the whole body."""
+    deadline = Deadline(limits.TOOL_SECONDS)
+    if follow_redirects:
+        with _followed(request, deadline) as (response, sent):
+            return _whole(sent[-1], response, max_bytes, deadline)
     with _send(request, deadline) as response:
-        for piece in response.iter_bytes():
-            deadline.check()
-            content += piece
-            if len(content) > max_bytes:
-                raise Failure("file_too_large", f"It is over the limit of {max_bytes:,} bytes.")
-    headers = [each for each in response.headers.raw if each[0].lower() != b"content-encoding"]
-    return httpx2.Response(response.status_code, headers=headers, content=bytes(content), request=request)
+        return _whole(request, response, max_bytes, deadline)
 
 
 def text_of(content: bytes, content_type: str) -> str:
@@ -120,6 +107,38 @@ def status_of(request: httpx2.Request, seconds: float) -> int:
     """Send a request once, follow no redirect, and read no body."""
     with _send(request, Deadline(seconds)) as response:
         return response.status_code
+
+
+@contextmanager
+def _followed(
+    request: httpx2.Request,
+    deadline: Deadline,
+    secret: str | None = None,
+    only_hosts: Collection[str] | None = None,
+) -> Iterator[tuple[httpx2.Response, list[httpx2.Request]]]:
+    """The answer that is no redirect, and every request up to it. The address is checked at each hop."""
+    sent = []
+    for _ in range(limits.REDIRECTS + 1):
+        sent.append(request)
+        host, port = host_and_port(request.url)
+        try:
+            if only_hosts is not None and not is_listed(host, port, only_hosts):
+                raise Failure("address_refused", f"Refused: the app lacks the permission fetch:{host}.")
+            with _send(request, deadline) as response:
+                if not response.has_redirect_location:
+                    yield response, sent
+                    return
+                request = redirects.following(request, response, secret)
+        except Failure as failure:
+            if _follows_a_write(sent):
+                raise Failure("redirected", f"{AFTER_A_WRITE} {failure}") from None
+            raise
+    message = f"The server redirected more than {limits.REDIRECTS} times."
+    raise Failure("redirected", f"{AFTER_A_WRITE} {message}" if _follows_a_write(sent) else message)
+
+
+def _follows_a_write(sent: list[httpx2.Request]) -> bool:
+    return redirects.is_write(sent[0]) and not redirects.is_write(sent[-1])
 
 
 @contextmanager
@@ -166,6 +185,19 @@ def failure_of(error: Exception, host: str) -> Failure | None:
     if isinstance(error, httpx2.TimeoutException):
         return Failure("timed_out", f"{host} did not answer in time.")
     return Failure("broke_off", f"The exchange with {host} broke off ({type(error).__name__}).")
+
+
+def _whole(
+    request: httpx2.Request, response: httpx2.Response, max_bytes: int, deadline: Deadline
+) -> httpx2.Response:
+    content = bytearray()
+    for piece in response.iter_bytes():
+        deadline.check()
+        content += piece
+        if len(content) > max_bytes:
+            raise Failure("file_too_large", f"It is over the limit of {max_bytes:,} bytes.")
+    headers = [each for each in response.headers.raw if each[0].lower() != b"content-encoding"]
+    return httpx2.Response(response.status_code, headers=headers, content=bytes(content), request=request)
 
 
 def _read(response: httpx2.Response, max_chars: int, deadline: Deadline) -> Answer:
