@@ -253,6 +253,20 @@ def test_only_owners_change_what_an_agent_knows(api, new_key, new_project):
     )
 
 
+def test_a_shared_bases_document_is_updated_freely_but_another_in_its_place_takes_a_yes(api, new_project):
+    base, pay = api.base({"returns.md": "Within 30 days."}), {"name": "pay.txt", "size": 1}
+    [file] = (each["id"] for each in api.all("files"))
+    api.upload("terms.md", "Within 20 days.", replacing=file)  # Nobody else can read it yet.
+    api.share("agents", api.agent({"type": "file_search", "knowledge": [base]}), new_project(name="Rival"))
+    api.upload("terms.md", "Within 14 days.", replacing=file)
+    eventually(lambda: "14 days" in api.search(base, "days")[0]["text"])
+    exposes = refused(api.put(f"/v1/files/{file}", json=pay), 409)["exposes"]
+    assert (exposes["files"][0]["name"], exposes["projects"][0]["name"]) == ("pay.txt", "Rival")
+    assert api.read(f"files/{file}")["awaited"] is None
+    ok(api.put(f"/v1/files/{file}?expose=true", json=pay))
+    ok(api.put(f"/v1/files/{file}", json=pay))  # The yes holds for an upload that is begun again.
+
+
 @pytest.mark.parametrize("how", ["share", "publish"])
 def test_what_joins_a_base_that_other_projects_search_takes_a_yes(api, new_project, how):
     base, other, private = api.base(PAGES, name="Help"), new_project(name="Rival"), api.base(name="Payroll")

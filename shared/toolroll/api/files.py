@@ -24,9 +24,11 @@ def create_file(
 
 
 @router.put("/v1/files/{id}")
-def replace_file(caller: CallerOf, id: PathId, given: FileReplacement) -> FileToUpload:
+def replace_file(
+    caller: CallerOf, id: PathId, given: FileReplacement, expose: Expose = False
+) -> FileToUpload:
     """Agents answer from the old content until they have read the new."""
-    return files.replace_file(caller, id, given)
+    return files.replace_file(caller, id, given, expose)
 
 
 @router.get("/v1/files")

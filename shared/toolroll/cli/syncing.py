@@ -82,7 +82,7 @@ def _send_files(client: Client, base: Base, query: Json) -> None:
     def upload(path: str) -> None:
         local, replaced = base.files[path], base.uploads[path]
         if replaced:
-            file = client.send("PUT", f"/v1/files/{replaced}", local.about)
+            file = client.send("PUT", f"/v1/files/{replaced}", local.about, params=query)
         else:
             file = client.send("POST", "/v1/files", local.about | {"knowledge": base.id}, params=query)
         client.upload(file["upload_url"], local.path.read_bytes())

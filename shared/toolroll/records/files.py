@@ -43,7 +43,7 @@ def create_file(
     return _to_upload(file)
 
 
-def replace_file(caller: Caller, id: str, given: FileReplacement) -> FileToUpload:
+def replace_file(caller: Caller, id: str, given: FileReplacement, expose: bool = False) -> FileToUpload:
     """The old content stays in use until the new has arrived."""
 
     def attempt() -> FileToUpload:
@@ -51,6 +51,8 @@ def replace_file(caller: Caller, id: str, given: FileReplacement) -> FileToUploa
         if old.awaited:  # An upload that was acknowledged must not be lost to one that never comes.
             old = _accept(old, old.awaited.id) or old
         awaited = Content(id=new_id("content"), name=given.name or old.name, size=given.size)
+        if not expose:
+            knowledge_files.guard_replacement(old, awaited.name)
         url = given.url if old.knowledge and "url" in given.model_fields_set else old.url
         about = {"url": url, "synced": given.synced or (old.synced and Synced(path=old.synced.path))}
         new = old.model_copy(update={"awaited": awaited, "revision": old.revision + 1} | about)

@@ -27,6 +27,14 @@ def joining(caller: Caller, file: File, expose: bool) -> list[Write]:
     return knowledge.join(file, base.id, most, full)
 
 
+def guard_replacement(file: File, name: str) -> None:
+    """Keeping a document up to date is what a shared base is for. Under another name, it is a new one."""
+    if not file.knowledge or name in (file.name, file.awaited and file.awaited.name):
+        return
+    if base := knowledge.base(file.owner, file.knowledge).read():
+        exposure.guard_knowledge(base, name, "knowledge")
+
+
 def arrived(file: File) -> list[Write]:
     if not (id := _base_of(file)):
         return []
