@@ -119,7 +119,7 @@ function TryEdit({ path, record, changed, subjects, digest, wasRefused, close }:
               </div>
             );
           })}
-          <footer class="trial-footer">
+          <footer class="sticky-footer">
             {back}
             <Button label={t("tryAgain")} onClick={() => setAgain(true)} />
             <Button label={t("save")} look={isAllPassed ? "primary" : undefined} onClick={save} />

@@ -146,7 +146,7 @@ export function Choosing({ agent, api, save, readAt, back, close }: Props) {
         }
       />
       {ticked.length > 0 && <p class="hint">{t("narrowHint")}</p>}
-      <footer class="import-footer">
+      <footer class="sticky-footer">
         <p class={excess ? "grow fault" : "grow muted"} role="status">
           {excess ||
             t("tally", { count: ticked.length, writes: ticked.filter(({ writes }) => writes).length })}
