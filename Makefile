@@ -2,6 +2,8 @@ PYTHON ?= python3
 PORT ?= 8080
 STACK ?= toolroll
 BIN := .venv/bin
+WITH_SAM := PATH="$(CURDIR)/.venv-sam/bin:$$PATH"
+FIRST_RELEASE := 723b1e5
 
 export AWS_EC2_METADATA_DISABLED := true
 export SAM_CLI_TELEMETRY := 0
@@ -45,11 +47,11 @@ template: .venv/installed  ## Write template.yaml from its sources in infra/.
 
 build: .venv-sam/installed console  ## Check the template, and build the functions and layers.
 	.venv-sam/bin/sam validate --lint --region us-east-1
-	PATH="$(CURDIR)/.venv-sam/bin:$$PATH" sam build
+	$(WITH_SAM) sam build --parallel
 
-rehearse: build .venv/installed .aws-sam/rehearsal  ## Run the built functions, and deploy them into ministack.
-	PATH="$(CURDIR)/.venv-sam/bin:$$PATH" LAYER_MACHINE=$$(uname -m) sam build --build-dir .aws-sam/native
-	PATH="$(CURDIR)/.venv-sam/bin:$$PATH" TOOLROLL_REHEARSAL=1 $(BIN)/pytest --confcutdir tests/rehearsal tests/rehearsal
+rehearse: build .venv/installed .aws-sam/rehearsal .aws-sam/released/built  ## Deploy, use and upgrade stacks in ministack.
+	$(WITH_SAM) LAYER_MACHINE=$$(uname -m) sam build --parallel --build-dir .aws-sam/native
+	$(WITH_SAM) TOOLROLL_REHEARSAL=1 $(BIN)/pytest --confcutdir tests/rehearsal tests/rehearsal
 
 deploy: build  ## Deploy to the AWS account and region of this shell.
 	.venv-sam/bin/python deploy.py $(STACK) $(PARAMETERS)
@@ -82,4 +84,12 @@ lock: .venv/installed  ## Pin what pyproject.toml asks for.
 	.aws-sam/cloud/bin/pip install --quiet --requirement $<
 	python3.13 -m venv .aws-sam/runtime
 	.aws-sam/runtime/bin/pip install --quiet awslambdaric==4.2.3
+	@touch $@
+
+# What the rehearsal upgrades from. It never changes, so it is built once.
+.aws-sam/released/built: | .venv-sam/installed
+	rm -rf $(@D) && mkdir -p $(@D)
+	git archive --output $(@D).tar $(FIRST_RELEASE)
+	tar -xf $(@D).tar -C $(@D) && rm $(@D).tar
+	cd $(@D) && $(WITH_SAM) LAYER_MACHINE=$$(uname -m) sam build --parallel
 	@touch $@

@@ -17,7 +17,7 @@ def free_port():
 @contextmanager
 def running(command, log, **options):
     """In a process group of its own, so that whatever it starts ends with it."""
-    with log.open("wb") as output:
+    with log.open("ab") as output:
         process = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, process_group=0, **options
         )

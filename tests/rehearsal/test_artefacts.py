@@ -27,13 +27,17 @@ def head_of(path):
         return file.read(20)
 
 
-@pytest.mark.parametrize("function", template.functions())
-def test_a_function_and_its_layers_fit(function):
-    layers = layers_of(function)
-    size = size_of(function) + sum(size_of(layer) if layer else WEB_ADAPTER for layer in layers)
-    print(f"{function}: {size / MB:.1f} MB in {len(layers)} layers")
+def test_every_function_fits_with_its_layers(request):
+    def unzipped(function):
+        return size_of(function) + sum(size_of(each) if each else WEB_ADAPTER for each in layers_of(function))
+
+    size = unzipped(largest := max(template.functions(), key=unzipped))
+    parts = [f"{each} {size_of(each) / MB:.1f}" for each in layers_of(largest) if each]
+    parts += [f"{WEB_ADAPTER // MB} allowed for Web Adapter"] * (None in layers_of(largest))
+    told = f"{largest}, {size / MB:.1f} MB of Lambda's 250 ({', '.join(parts)})"
+    request.node.user_properties.append(("The largest function, unzipped", told))  # printed at the end
     assert size < 250 * MB
-    assert len(layers) <= 5
+    assert max(len(layers_of(function)) for function in template.functions()) <= 5
 
 
 @pytest.mark.parametrize("layer", LAYERS)
