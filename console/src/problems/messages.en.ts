@@ -58,6 +58,8 @@ export default {
   already_sent:
     "This request has already been sent. Look in the system that it went to before you send it again.",
   bad_arguments: "These arguments do not fit the tool.",
+  not_json_or_yaml: "This is not valid JSON or YAML.",
+  swagger_2: "This is a Swagger 2 document, and only OpenAPI 3 can be imported.",
   not_openapi: "This is not an OpenAPI 3 document in JSON or YAML.",
   tool_withheld: "The tool lacks its secret, or a customer to act for.",
   choose_a_base: "Choose one of the knowledge bases that this agent searches, or give it one first.",

@@ -60,6 +60,8 @@ export default {
   in_use: "Esto hace falta en {needed_by}. Quítalo primero de ahí.",
   already_sent: "Esta solicitud ya se envió. Revisa el sistema de destino antes de enviarla de nuevo.",
   bad_arguments: "Estos argumentos no encajan con la herramienta.",
+  not_json_or_yaml: "Esto no es JSON ni YAML válido.",
+  swagger_2: "Es un documento Swagger 2, y solo se puede importar OpenAPI 3.",
   not_openapi: "Esto no es un documento OpenAPI 3 en JSON o YAML.",
   tool_withheld: "A la herramienta le falta su secreto, o un cliente por el que actuar.",
   choose_a_base: "Elige una de las bases de conocimiento que consulta este agente, o dale una primero.",

@@ -13,7 +13,7 @@ ProblemCode = Literal[
     "address_blocked", "admin_key", "agent_changed", "agent_gone", "agent_or_assistant", "already_exists",
     "auth_without_secret", "bad_code", "bad_cursor", "budget_busy", "cannot_reply", "cannot_start",
     "channel_is_fixed", "chat_busy", "customer_chat", "draft_gone", "duplicate_tool_name", "exposes_files",
-    "already_sent", "bad_arguments", "not_openapi", "tool_withheld",
+    "already_sent", "bad_arguments", "not_json_or_yaml", "not_openapi", "swagger_2", "tool_withheld",
     "choose_a_base", "knowledge_full", "nothing_to_try",
     "in_use", "last_owner_key", "newer_format", "no_drafts_on_calls", "no_mail_domain", "no_message",
     "no_route", "no_slots_here", "not_a_file_name", "not_a_function_name", "not_a_header_name",

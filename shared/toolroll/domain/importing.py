@@ -1,6 +1,6 @@
 """Making `http` entries from an OpenAPI document, and trying one before an agent gets it."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,8 @@ from toolroll.domain.checks import Sender
 from toolroll.domain.secrets import SecretName
 from toolroll.domain.tool_fields import WholeUrl
 from toolroll.domain.tools import Http
+
+SkipCode = Literal["no_server", "unusable"]
 
 
 class ImportInput(Document):
@@ -25,6 +27,7 @@ class ImportInput(Document):
 
 class Skipped(Document):
     operation: str
+    code: SkipCode = Field(description="With `no_server`, it can be imported if you give `server`.")
     reason: str
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from jsonschema.exceptions import ValidationError, best_match
 from referencing import Registry
 
 from toolroll.domain import limits
@@ -17,7 +17,7 @@ from toolroll.domain.deadline import Deadline
 from toolroll.domain.files import File
 from toolroll.domain.knowledge import KnowledgeBase
 from toolroll.domain.parts import FunctionSpec, HostedSpec, Json
-from toolroll.domain.problems import Failure
+from toolroll.domain.problems import Failure, Params
 from toolroll.domain.runs import Citation, Proposal, Reason, Withheld
 from toolroll.domain.secrets import SealedSecret
 from toolroll.log import logger
@@ -144,18 +144,40 @@ class Function:
         return output if output.strip() else "(The tool returned nothing.)"
 
 
+class BadArguments(Failure):
+    """Its params are `why`, and the `argument` to blame with the place `within` it, if there is one."""
+
+    def __init__(self, error: ValidationError) -> None:
+        super().__init__("bad_arguments", f"Bad arguments {_where_and_why(error)}")
+        self.params: Params = {"why": cut(error.message, 500)}
+        if error.absolute_path:
+            argument, *rest = error.absolute_path
+            within = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in rest)
+            self.params |= {"argument": argument, "within": within}
+
+
 def checked(arguments: Json | str, parameters: Json) -> Json:
     if isinstance(arguments, str):
         raise Failure("bad_arguments", "The arguments must be one JSON object.")
-    if why := misfit(arguments, parameters):
-        raise Failure("bad_arguments", f"Bad arguments {why}")
+    if error := _error_in(arguments, parameters):
+        raise BadArguments(error)
     return arguments
 
 
 def misfit(value: Json, schema: Json) -> str | None:
-    """Where and why a model's JSON breaks a user's schema. With an empty registry, no $ref is fetched."""
-    error = best_match(Draft202012Validator(schema, registry=Registry()).iter_errors(value))
-    return f"at {error.json_path}: {cut(error.message, 500)}" if error else None
+    """Where and why a model's JSON breaks a user's schema."""
+    return _where_and_why(error) if (error := _error_in(value, schema)) else None
+
+
+def _error_in(value: Json, schema: Json) -> ValidationError | None:
+    """With an empty registry, no $ref is fetched."""
+    errors = Draft202012Validator(schema, registry=Registry()).iter_errors(value)
+    found: ValidationError | None = best_match(errors)
+    return found
+
+
+def _where_and_why(error: ValidationError) -> str:
+    return f"at {error.json_path}: {cut(error.message, 500)}"
 
 
 def as_error(failure: Failure, *, writes: bool) -> str:

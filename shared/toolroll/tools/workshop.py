@@ -5,6 +5,7 @@ import httpx2
 from toolroll.domain import limits
 from toolroll.domain.access import Caller
 from toolroll.domain.base import cut
+from toolroll.domain.codes import ProblemCode
 from toolroll.domain.collections import CONTACTS, Contact
 from toolroll.domain.deadline import Deadline
 from toolroll.domain.importing import ImportInput, ImportResult, Tried, TriedReply, TriedRequest, TryInput
@@ -15,8 +16,10 @@ from toolroll.storage import files, idempotency, records, secrets, table
 from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
 from toolroll.tools import http, outbound
 from toolroll.tools.http_request import request_for, signed
-from toolroll.tools.kinds import CompileContext, Withhold, as_error, checked
+from toolroll.tools.kinds import BadArguments, CompileContext, Withhold, as_error, checked
 from toolroll.tools.redaction import MARK, Redactor
+
+_OWN_CODES: dict[str, ProblemCode] = {"not_json_or_yaml": "not_json_or_yaml", "swagger_2": "swagger_2"}
 
 
 def import_tools(caller: Caller, given: ImportInput) -> ImportResult:
@@ -41,7 +44,8 @@ def import_tools(caller: Caller, given: ImportInput) -> ImportResult:
     except Failure as failure:
         if failure.code == "operations":
             raise Problem(422, str(failure), "Correct `operations`.", field="operations") from None
-        raise Problem(422, str(failure), "Upload another file.", field="file", code="not_openapi") from None
+        code = _OWN_CODES.get(failure.code, "not_openapi")
+        raise Problem(422, str(failure), "Upload another file.", field="file", code=code) from None
 
 
 def try_tool(caller: Caller, given: TryInput, idempotency_key: IdempotencyKey | None) -> Tried:
@@ -60,8 +64,14 @@ def try_tool(caller: Caller, given: TryInput, idempotency_key: IdempotencyKey | 
         field = "contact" if why.reason == "unproven_sender" else "tool.secret"
         raise Problem(422, str(why), "Give that, and try again.", field=field, code="tool_withheld") from None
     except Failure as failure:
+        params = failure.params if isinstance(failure, BadArguments) else None
         raise Problem(
-            422, str(failure), "Correct the arguments.", field="arguments", code="bad_arguments"
+            422,
+            str(failure),
+            "Correct the arguments.",
+            field="arguments",
+            code="bad_arguments",
+            params=params,
         ) from None
     shown = _shown(request, entry.auth if entry.secret else "none")
     if given.dry_run:

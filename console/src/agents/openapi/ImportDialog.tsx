@@ -24,23 +24,20 @@ interface Props {
 
 /** The server's remedies for these are for callers of the API. */
 function Refusal({ name, problem }: { name: string; problem: unknown }) {
-  const {
-    code,
-    field,
-    detail = "",
-  } = problem instanceof ApiProblem ? problem.body : ({} as ApiProblem["body"]);
+  const { code, field, detail } = (problem instanceof ApiProblem && problem.faults[0]) || {};
   const own =
     (code === "one_document" && t("oneDocument")) ||
     (code === "too_large" && t("documentTooLarge", { megabytes: OPENAPI_BYTES / 1e6 })) ||
     (field === "operations" && t("tooManyOperations")) ||
-    (code === "not_openapi" && t(detail.includes("Swagger 2") ? "swagger" : "notOpenapi"));
+    (code === "swagger_2" && t("swagger")) ||
+    ((code === "not_openapi" || code === "not_json_or_yaml") && t("notOpenapi"));
   if (!own) return <Problem problem={problem} />;
   return (
     <div role="alert">
       <Notice tone="bad">
         <strong>{name}</strong>
         <p>{own}</p>
-        {detail.includes("not valid") && <p lang="en">{detail.replace(/^file: /, "")}</p>}
+        {code === "not_json_or_yaml" && <p lang="en">{detail}</p>}
       </Notice>
     </div>
   );

@@ -56,7 +56,7 @@ export function useReadApi(): ReadApi {
   };
 }
 
-export const lacksServer = ({ reason }: Schemas["Skipped"]) => reason.includes("Give `server`");
+export const lacksServer = ({ code }: Schemas["Skipped"]) => code === "no_server";
 
 export const hostsOf = (urls: (string | null | undefined)[]) => [
   ...new Set(urls.flatMap((url) => (url && URL.canParse(url) ? new URL(url).host : []))),

@@ -151,15 +151,14 @@ export function sampleForm(entry: Http) {
     };
   }
 
-  /** The server names an argument only in its words, as in "at $.lines[0]: …". */
+  /** Puts a refusal at the field that it is about. */
   function placed(fault: Fault): Fault {
     if (fault.field?.startsWith("contact")) return { ...fault, field: fault.field.replace("contact.", "") };
     if (fault.code !== "bad_arguments") return fault;
-    const [, plain, quoted, within = "", why] =
-      fault.detail?.match(/at \$(?:\.([^.[:]+)|\['(.*?)'\])?(\S*): (.*)/s) ?? [];
-    const blamed = declared.find(({ name }) => name === (plain ?? quoted));
+    const { argument, within, why } = (fault.params ?? {}) as Record<string, string | undefined>;
+    const blamed = declared.find(({ name }) => name === argument);
     const detail =
-      blamed && within ? `${blamed.name}${within}: ${why}` : blamed || !(plain ?? quoted) ? why : undefined;
+      blamed && within ? `${blamed.name}${within}: ${why}` : blamed || !argument ? why : undefined;
     return { code: "invalid", field: blamed?.field.name, detail: detail ?? fault.detail };
   }
 

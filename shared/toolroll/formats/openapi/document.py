@@ -7,6 +7,7 @@ import yaml
 from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
 
+from toolroll.domain.importing import SkipCode
 from toolroll.domain.parts import Json
 from toolroll.domain.problems import Failure
 from toolroll.formats.content import as_text
@@ -18,6 +19,10 @@ _REFERENCES_IN_A_ROW = 50
 
 class Unusable(Exception):
     """Why an operation, or a part of one, cannot be imported."""
+
+    def __init__(self, reason: str, code: SkipCode = "unusable") -> None:
+        super().__init__(reason)
+        self.code = code
 
 
 class _Loader(yaml.CSafeLoader):
@@ -65,10 +70,10 @@ def _load(text: str) -> Json:
         root = json.loads(text) if text.lstrip().startswith("{") else _yaml(text)
     except (ValueError, yaml.YAMLError, RecursionError) as error:
         raise Failure(
-            "unreadable_file", f"This is not valid JSON or YAML: {' '.join(str(error).split())[:300]}"
+            "not_json_or_yaml", f"This is not valid JSON or YAML: {' '.join(str(error).split())[:300]}"
         ) from None
     if isinstance(root, dict) and "swagger" in root:
-        raise Failure("unreadable_file", "This is a Swagger 2 document. Convert it to OpenAPI 3 first.")
+        raise Failure("swagger_2", "This is a Swagger 2 document. Convert it to OpenAPI 3 first.")
     if (
         not isinstance(root, dict)
         or str(root.get("openapi"))[:1] != "3"

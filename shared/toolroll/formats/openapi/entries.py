@@ -49,7 +49,7 @@ def entries_of(content: bytes, given: ImportInput) -> ImportResult:
         try:
             entry, imported = _entry(spec, operation, given)
         except Unusable as why:
-            skipped.append(Skipped(operation=operation.label, reason=str(why)))
+            skipped.append(Skipped(operation=operation.label, code=why.code, reason=str(why)))
         else:
             items.append(entry)
             about.append(imported)
@@ -64,7 +64,7 @@ def _operations(spec: Spec, skipped: list[Skipped]) -> Iterator[_Operation]:
         try:
             shared = spec.resolved(node) if path.startswith("/") else {}
         except Unusable as why:
-            skipped.append(Skipped(operation=path, reason=str(why)))
+            skipped.append(Skipped(operation=path, code=why.code, reason=str(why)))
             continue
         for method in (each for each in shared if each in _METHODS):
             id = mapping_of(shared[method]).get("operationId")
@@ -149,4 +149,4 @@ def _server(spec: Spec, operation: _Operation) -> str:
             url = url.replace(f"{{{name}}}", str(default)) if isinstance(default, str | int) else url
         if re.fullmatch(r"https?://[^{}\[\]]+", url := f"https:{url}" if url.startswith("//") else url):
             return url
-    raise Unusable("The document names no whole address for it. Give `server`.")
+    raise Unusable("The document names no whole address for it. Give `server`.", "no_server")
