@@ -2,7 +2,7 @@
 
 import json
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from toolroll.creation.outcome import Outcome
 from toolroll.domain import limits
@@ -10,7 +10,6 @@ from toolroll.domain.catalog import catalog
 from toolroll.domain.collections import Agent
 from toolroll.domain.creation import Generated
 from toolroll.domain.parts import ModelMessage, Text
-from toolroll.domain.problems import Failure
 from toolroll.providers import calls
 from toolroll.providers.meter import Meter
 from toolroll.providers.protocol import Prompt
@@ -40,12 +39,8 @@ def configure(agent: Agent, meter: Meter) -> Outcome:
         [ModelMessage("user", [Text(shown)])],
         purpose="configuring",
         max_output_tokens=2_000,
-        schema=_Answer.model_json_schema() | {"additionalProperties": False},
     )
-    try:
-        answer = _Answer.model_validate_json(calls.text_of(prompt, meter))
-    except ValidationError:
-        raise Failure("bad_answer", "The model did not answer in the form that was asked for.") from None
+    answer = calls.answer_as(_Answer, prompt, meter)
     suggestions = [each.strip()[:200] for each in answer.suggestions if each.strip()][:3]
     description = answer.description.strip()[: limits.DESCRIPTION_CHARS]
     return Outcome("done", {"generated": Generated(description=description, suggestions=suggestions)})

@@ -3,7 +3,9 @@
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
+from typing import TypeVar
 
+from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
 from toolroll.domain import limits
@@ -14,6 +16,8 @@ from toolroll.domain.problems import Failure
 from toolroll.providers import errors, realtime, responses, silent_cuts
 from toolroll.providers.meter import BYTES_PER_TOKEN, Call, Count, Meter, Quote
 from toolroll.providers.protocol import Delta, HostedCall, Piece, Prompt, Reply, Wire
+
+Form = TypeVar("Form", bound=BaseModel)
 
 _FEES = {WebSearchSpec: "web_search", CodeSpec: "code_interpreter", McpSpec: "mcp"}
 _HOSTED_RESULT_TOKENS = 10_000
@@ -74,6 +78,14 @@ def text_of(prompt: Prompt, meter: Meter) -> str:
     *_, reply = stream(prompt, meter)
     assert isinstance(reply, Reply)
     return reply.message.text
+
+
+def answer_as(form: type[Form], prompt: Prompt, meter: Meter) -> Form:
+    schema = form.model_json_schema() | {"additionalProperties": False}
+    try:
+        return form.model_validate_json(text_of(replace(prompt, schema=schema), meter))
+    except ValidationError:
+        raise Failure("bad_answer", "The model did not answer in the form that was asked for.") from None
 
 
 def quote(prompt: Prompt) -> Quote:

@@ -3,12 +3,11 @@
 import json
 from collections.abc import Sequence
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from toolroll.domain.base import cut
 from toolroll.domain.catalog import catalog
 from toolroll.domain.parts import ModelMessage, Text
-from toolroll.domain.problems import Failure
 from toolroll.domain.trials import Judgement
 from toolroll.providers import calls
 from toolroll.providers.meter import Meter
@@ -38,12 +37,6 @@ def grade(rubric: str, conversation: Sequence[object], meter: Meter) -> Judgemen
         [ModelMessage("user", [Text(shown)])],
         purpose="judging",
         max_output_tokens=4_000,
-        schema=Verdict.model_json_schema() | {"additionalProperties": False},
     )
-    try:
-        verdict = Verdict.model_validate_json(calls.text_of(prompt, meter))
-    except ValidationError:
-        raise Failure(
-            "bad_answer", "The judging model did not answer in the form that was asked for."
-        ) from None
+    verdict = calls.answer_as(Verdict, prompt, meter)
     return Judgement(model=model(), passed=verdict.passed, reason=cut(verdict.reason.strip(), 600))
