@@ -21,7 +21,7 @@ class Customers(customers.Customers):
         self._stack = stack
 
     def settle(self):
-        eventually(lambda: not any(entry["in_progress"] for entry in self.api.all("inbox")), 90)
+        eventually(lambda: not any(entry["in_progress"] for entry in self.api.all("inbox")), 180)
 
     def public(self, method, plan, **request):
         url = f"{self._stack.url}/v1/channels/{plan['channel']}/{plan['id']}"

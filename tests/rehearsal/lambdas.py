@@ -67,7 +67,7 @@ class Lambdas(Server):
             assert physical[name] in self._proxied
             old = self.functions.get(physical[name])
             function = Function(name, self.cloud.client("lambda").get_function(FunctionName=physical[name]))
-            # Now, so that no request's 29 seconds go on unzipping.
+            # Now, so that no request waits for the unzipping.
             function.layers = [self._layer(each["Arn"]) for each in function.configuration["Layers"]]
             self.functions[physical[name]] = function
             if old:

@@ -2,16 +2,18 @@
 
 import copy
 import json
+import time
 from contextlib import contextmanager
 
 from tests.rehearsal import builds
 from tests.rehearsal.cloud import ACCOUNT, REGION
 from tests.rehearsal.templates import names_in
-from tests.rig.client import Api, ok
+from tests.rig.client import Api, eventually, ok
 from toolroll.local.template import ROOT
 
 # ministack refuses a template that has these. The mail and phone functions and their roles do without them.
 _UNKNOWN_TYPES = ("AWS::SES::Receipt", "AWS::Lex::", "AWS::Connect::")
+_PATIENCE = 180  # seconds. Nothing is timed here, and ministack counts a cold start against a function's 29.
 _CHANNELS = {
     "MailDomain": "reply.example.com",
     "ConnectInstanceArn": f"arn:aws:connect:{REGION}:{ACCOUNT}:instance/rehearsal",
@@ -26,7 +28,29 @@ def _as_ministack_takes(template):
             event["Properties"].pop("TimeoutInMillis", None)
     gone = {name for name, each in resources.items() if each["Type"].startswith(_UNKNOWN_TYPES)}
     kept = {name: each for name, each in resources.items() if not gone & {name, *names_in(each)}}
-    return template | {"Resources": kept}
+    everywhere = template["Globals"]["Function"] | {"Timeout": _PATIENCE}
+    return template | {"Resources": kept, "Globals": {"Function": everywhere}}
+
+
+class Client(Api):
+    """Asks less eagerly and for longer, since it shares its processors with every cold start."""
+
+    _last = None
+
+    def read(self, path, **params):
+        time.sleep(0.2 if self._last == (path, params) else 0)
+        self._last = path, params
+        return super().read(path, **params)
+
+    def ready(self, agent):
+        eventually(lambda: self.read(f"agents/{agent}")["status"] != "preparing", _PATIENCE)
+        return super().ready(agent)
+
+    def read_base(self, id):
+        return super().read_base(id, _PATIENCE)
+
+    def ended(self, trial):
+        return super().ended(trial, _PATIENCE)
 
 
 class Stack:
@@ -72,7 +96,7 @@ class Stack:
 
     @contextmanager
     def new_project(self, name="Shop"):
-        with Api(self.url, self.admin_key) as admin:
+        with Client(self.url, self.admin_key) as admin:
             project = ok(admin.post("/v1/projects", json={"name": name}), 201)
-        with Api(self.url, project["api_key"], project["id"]) as api:
+        with Client(self.url, project["api_key"], project["id"]) as api:
             yield api

@@ -41,7 +41,7 @@ def test_each_function_that_calls_models_searches_by_meaning_or_answers(api, cus
         return api.trial(agent, checks=[{"name": "Days", "input": "Refunds?", "expect": {"says": ["nine"]}}])
 
     turns = {
-        "Run": lambda: api.run(agents=[agent])["text"] == "Nine days.",
+        "Run": lambda: api.run(agents=[agent])["output"] == "Nine days.",
         "Doors": lambda: door() == "Nine days.",
         "Reply": lambda: api.said(customers.chat(customers.plan("chat", agent)))[-1][1] == "Nine days.",
         "Widget": lambda: "Nine days." in str(customers.widget(customers.plan("widget", agent))),

@@ -55,7 +55,7 @@ def fill(old, provider, shop):
     customers.mail(old.plans["email"], letter)
     customers.form(old.plans["form"], email="other@example.com")
     customers.call(old.plans["phone"], "When do you open?")
-    old.ledger, old.spent = api.all("usage"), api.read("me")["project"]["budget_used_usd"]
+    old.ledger, old.spent = api.all("usage"), api.read("usage")["budget_used_usd"]
     old.answers = {"owner": answers(api), "partner": answers(old.partner)}
 
 
@@ -100,11 +100,10 @@ def test_the_stack_keeps_its_data_address_and_parameters(old):
 
 
 def test_everything_reads_as_it_did(old):
-    me = old.answers["owner"].pop("me")  # The waiting message has been paid for since.
     for who, said in old.answers.items():
         for path, then in said.items():
             assert holds_all_of(getattr(old, who).read(path), then) == then, path
-    assert (len(old.answers["owner"]) > 50, old.owner.read("me")["user"]) == (True, me["user"])
+    assert len(old.answers["owner"]) > 50
     assert old.owner.said(old.chat)[2] == ("user", LONG)
     [scan] = old.owner.all("files", q="receipt")
     assert [old.owner.download(id).content for id in (old.stock, scan["id"])] == [STOCK, b"scan"]
@@ -119,7 +118,7 @@ def test_the_message_that_waited_is_answered(old):
 def test_the_admin_key_and_a_confined_key_work_as_they_did(old):
     assert {project["name"] for project in old.admin.all("projects")} == {"Shop", "Partner"}
     with Api(old.stack.url, old.clerk) as clerk:
-        assert clerk.run(agents=[old.support])["text"] == "After the upgrade."
+        assert clerk.run(agents=[old.support])["output"] == "After the upgrade."
         refused(clerk.post("/v1/runs", json={"input": "Hello", "agents": [old.quotes]}), 403)
 
 
@@ -160,7 +159,7 @@ def test_customers_go_on_where_they_were(old, provider, outbox):
 def test_spend_is_kept_and_goes_on_counting(old):
     ledger = {row["id"]: row for row in old.owner.all("usage")}
     assert [holds_all_of(ledger[row["id"]], row) for row in old.ledger] == old.ledger
-    used = Decimal(old.owner.read("me")["project"]["budget_used_usd"])
+    used = Decimal(old.owner.read("usage")["budget_used_usd"])
     assert 0 < Decimal(old.spent) < used == sum(Decimal(row["cost_usd"]) for row in ledger.values())
 
 
