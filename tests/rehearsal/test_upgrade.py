@@ -8,7 +8,7 @@ import jwt
 import pytest
 
 from tests.rehearsal import builds
-from tests.rehearsal.customers import Customers
+from tests.rehearsal.customers import Customers, sample
 from tests.rehearsal.stacks import Stack
 from tests.rig.client import Api, eventually, ok, refused
 from tests.rig.papers import pdf
@@ -54,7 +54,9 @@ def fill(old, provider, shop):
     letter.add_attachment(b"scan", maintype="image", subtype="png", filename="receipt.png")
     customers.mail(old.plans["email"], letter)
     customers.form(old.plans["form"], email="other@example.com")
-    customers.call(old.plans["phone"], "When do you open?")
+    # Today's flow first asks for the call's language, which the first release knows nothing of.
+    call_event = sample("phone", **{"+12025550100": old.plans["phone"]["number"]})
+    assert old.stack.invoke("PhoneFunction", call_event)["messages"][0]["content"] == "Gladly."
     old.ledger, old.spent = api.all("usage"), api.read("usage")["budget_used_usd"]
     old.answers = {"owner": answers(api), "partner": answers(old.partner)}
 
@@ -80,6 +82,8 @@ def upgraded(lambdas, guards, providers, shop):
         functions.update_event_source_mapping(**queue, Enabled=False)
         old.waiting = old.customers.chat(old.plans["chat"], "Still there?", contact="c2", wait=False)
         stack.deploy({}, {})  # with no parameter and no key, as docs/aws.md says
+        # Unlike AWS, ministack gives an API a new address when its routes change. See test_update_rules.py.
+        old.owner.base_url = old.partner.base_url = old.admin.base_url = stack.url
         provider.always = lambda _: say("After the upgrade.")
         functions.update_event_source_mapping(**queue, Enabled=True)
         old.customers.settle()
@@ -92,8 +96,8 @@ def old(upgraded, provider):
     return upgraded
 
 
-def test_the_stack_keeps_its_data_address_and_parameters(old):
-    kept = ("Table", "Bucket", "Replies", "DeadReplies", "Logs", "Api")
+def test_the_stack_keeps_its_data_and_parameters(old):
+    kept = ("Table", "Bucket", "Replies", "DeadReplies", "Logs")
     assert old.stack.described()["StackStatus"] == "UPDATE_COMPLETE"
     assert [old.stack.physical[name] for name in kept] == [old.physical[name] for name in kept]
     assert old.stack.each("Parameter").items() > old.parameters.items()
@@ -160,7 +164,8 @@ def test_spend_is_kept_and_goes_on_counting(old):
     ledger = {row["id"]: row for row in old.owner.all("usage")}
     assert [holds_all_of(ledger[row["id"]], row) for row in old.ledger] == old.ledger
     used = Decimal(old.owner.read("usage")["budget_used_usd"])
-    assert 0 < Decimal(old.spent) < used == sum(Decimal(row["cost_usd"]) for row in ledger.values())
+    costs = [max(Decimal(row["cost_usd"]), Decimal(row["provider_cost_usd"])) for row in ledger.values()]
+    assert 0 < Decimal(old.spent) < used == sum(costs)
 
 
 def test_the_new_functions_work_on_the_old_data(old):
@@ -178,6 +183,7 @@ def test_the_new_functions_work_on_the_old_data(old):
 
 
 def test_what_it_stored_can_be_deleted(old):
+    """Last, since it leaves nothing for another test."""
     api, bucket = old.owner, old.stack.physical["Bucket"]
     [contact] = [each for each in api.all("contacts") if each["email"] == "buyer@example.com"]
     ok(api.delete(f"/v1/contacts/{contact['id']}", params={"erase": True}), 204)
