@@ -1,5 +1,6 @@
 """`toolroll dev`."""
 
+import gc
 import os
 import sys
 from importlib.util import find_spec
@@ -46,7 +47,10 @@ def _serve(port: int, data: Path) -> None:
 
         click.echo(f"{server.NOTICE}\n")
         starter = server.start()
+    gc.disable()  # Nearly all that a start makes stays, so looking through it for garbage only delays it.
     key = stack.start()["api_key"]
+    gc.freeze()
+    gc.enable()
     click.echo(f"Toolroll is at {stack.url}, with its keys in {data / 'credentials.json'}. Ctrl-C stops it.")
     if regions := sorted({provider.aws_region for provider in catalog().on_bedrock()}):
         click.echo(

@@ -19,7 +19,7 @@ class Route:
     streams: bool
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader):
     """Reads CloudFormation's `!Ref Table` as its long form, `{"Ref": "Table"}`."""
 
 
