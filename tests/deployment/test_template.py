@@ -140,10 +140,22 @@ def test_a_right_that_the_table_has_no_word_for_is_refused():
         access.statements([("list", "files/")])
 
 
-@pytest.mark.parametrize("function", template.functions())
-def test_a_function_imports_nothing_from_a_layer_that_it_lacks(function):
-    described = template.properties(function)
-    own = {"CoreLayer", *(layer.get("Ref") for layer in described.get("Layers", []))}
+def layers_of(function):
+    listed = template.properties(function).get("Layers", [])
+    return ("CoreLayer", *sorted({layer.get("Ref", "CoreLayer") for layer in listed} - {"CoreLayer"}))
+
+
+LOAD_IN_TURN = """
+import runpy, sys
+for folder in sys.argv[1:]:
+    runpy.run_path(f"{folder}/handler.py")
+    print(*sys.modules)
+"""
+
+
+@pytest.mark.parametrize("own", sorted(set(map(layers_of, template.functions()))), ids="+".join)
+def test_a_function_imports_nothing_from_a_layer_that_it_lacks(own):
+    """Functions with the same layers share a process, since its imports are those of all of them."""
     lacking = {"toolroll.local", "toolroll.cli", "ministack"}
     for name, resource in template.template()["Resources"].items():
         if resource["Type"] == "AWS::Serverless::LayerVersion" and name not in own:
@@ -154,10 +166,13 @@ def test_a_function_imports_nothing_from_a_layer_that_it_lacks(function):
                 for module, dists in DISTRIBUTIONS.items()
                 if dists[0].lower().replace("_", "-") in names
             }
-    script = "import sys, runpy; runpy.run_path('handler.py'); print(*sys.modules)"
-    folder = template.ROOT / described["CodeUri"]
-    imported = subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True).split()
-    assert not lacking & set(imported)
+    functions = [function for function in template.functions() if layers_of(function) == own]
+    folders = [template.properties(function)["CodeUri"] for function in functions]
+    shown = subprocess.check_output(
+        [sys.executable, "-c", LOAD_IN_TURN, *folders], cwd=template.ROOT, text=True
+    )
+    for function, imported in zip(functions, shown.splitlines(), strict=True):
+        assert not lacking & set(imported.split()), function
 
 
 def test_nothing_runs_on_a_clock_or_is_kept_running(translated):
