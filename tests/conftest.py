@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import threading
@@ -7,6 +8,7 @@ from ipaddress import ip_address
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from tests.rig import browser as browsers
 from tests.rig import provider as scripted
 from tests.rig import roles
 from tests.rig.client import Api, eventually, ok
@@ -233,8 +235,26 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure():
+    """By default the collector walks all the imported code again and again, for a tenth of the run."""
+    gc.set_threshold(50_000, 5, 20)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+def pytest_runtest_setup(item):
+    if "browser" not in item.fixturenames:
+        browsers.close_if_idle()
+
+
 def pytest_testnodedown(node):
     roles.USED.update(map(tuple, getattr(node, "workeroutput", {}).get("used", [])))
+
+
+def pytest_unconfigure():
+    browsers.close_if_idle()
 
 
 def pytest_sessionfinish(session):
