@@ -5,9 +5,12 @@ from contextlib import suppress
 from datetime import timedelta
 from itertools import count
 
+import pytest
+
 from tests.rig.client import eventually, ok
 from tests.rig.dev_server import DevServer
 from tests.rig.provider import call, say
+from tests.rig.samples import sample
 from toolroll.domain.base import now
 from toolroll.helpdesk import delivery
 from toolroll.storage import bucket, chats
@@ -17,6 +20,7 @@ class Killed(Exception):
     pass
 
 
+@pytest.mark.sampled
 def test_no_message_is_lost_no_customer_gets_two_answers_and_no_write_runs_twice(
     api, aws, stack, customers, provider, shop, http_tool, monkeypatch
 ):
@@ -53,13 +57,20 @@ def test_no_message_is_lost_no_customer_gets_two_answers_and_no_write_runs_twice
             }
             stack.lambdas.invoke("ReplyFunction", {"Records": [record]}).result()
 
-    for last in count():
-        name, made = f"order{last}", count()
+    def writes_for(name):
+        return sum(request.path == f"/orders/{name}" for request in shop.received)
+
+    def survives(last, is_dead):
+        """Whether it got to its end alive. `is_dead` is given the order, and the requests made before."""
+        name, made, killed = f"order{last}", [], []
         bucket.put(f"mail/{name}", customers.letter(name, From=f"{name}@example.com").as_bytes())
 
-        def dead_from_then_on(trip, made=made, last=last):
-            if trip.function in ("EmailFunction", "ReplyFunction") and next(made) >= last:
-                raise Killed
+        def dead_from_then_on(trip):
+            if trip.function in ("EmailFunction", "ReplyFunction"):
+                if is_dead(name, made):
+                    killed.append(trip)
+                    raise Killed
+                made.append(trip)
 
         wakes.clear()
         aws.intercept = dead_from_then_on
@@ -77,14 +88,20 @@ def test_no_message_is_lost_no_customer_gets_two_answers_and_no_write_runs_twice
             for each in ok(api.get("/_local/outbox"))["items"]
             if each["to"] == f"{name}@example.com"
         ]
-        writes = sum(request.path == f"/orders/{name}" for request in shop.received)
+        writes = writes_for(name)
         entry = api.read("inbox", limit=1)["items"][0]
         assert (question["text"], entry["chat"], entry["in_progress"]) == (name, chat, False)
         assert (len(mails) <= 1, writes <= 1) == (True, True), last
         answered = bool(mails) and "Refunded." in mails[0]
         assert (answered and writes == 1) or not api.read(f"chats/{chat}")["auto_reply"], last
         outcomes.add(entry["attention"])
-        if next(made) <= last:  # It got to its end alive.
+        return not killed
+
+    # A sample must not step over the two moments at which something has left and is not yet recorded.
+    assert not survives("written", lambda name, _: writes_for(name))
+    assert not survives("mailed", lambda _, made: any(("ses:SendEmail", "") in each.needs for each in made))
+    for last in count(*sample((3, 7), full=(0, 1))):
+        if survives(last, lambda _, made, last=last: len(made) >= last):
             break
     assert last > 25
     assert outcomes == {None, "outcome_unknown", "delivery_unknown"}

@@ -16,6 +16,7 @@ import pytest
 
 from tests.rig.client import ok
 from tests.rig.provider import call, refuse, say
+from tests.rig.samples import sample
 from toolroll.channels import worker
 from toolroll.helpdesk.mailing import Sent
 
@@ -265,7 +266,8 @@ def check(report, counts, waits, steps):
         assert (low[0] + high[0]) / 2 <= first_reply["median_seconds"] < (low[1] + high[1]) / 2
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sampled
+@pytest.mark.parametrize("seed", sample(range(1), full=range(3)))
 def test_the_report_agrees_with_the_messages_and_the_ledger(
     api, customers, provider, visit, clock, stack, monkeypatch, seed
 ):

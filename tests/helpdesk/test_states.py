@@ -10,6 +10,7 @@ import pytest
 
 from tests.rig.client import ok
 from tests.rig.provider import call, refuse, say
+from tests.rig.samples import sample
 from toolroll.channels import worker
 from toolroll.helpdesk.mailing import Sent
 
@@ -131,7 +132,8 @@ class Shop:
         ok(self.desk.api.post(f"/v1/chats/{chat}/messages/{owed.lost.pop()}/retry"))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.sampled
+@pytest.mark.parametrize("seed", sample(range(2), full=range(6)))
 def test_whoever_waits_needs_a_person_and_nobody_else_does(api, customers, provider, desk, monkeypatch, seed):
     shop, story = Shop(api, customers, provider, desk, random.Random(seed)), []
     monkeypatch.setitem(worker.TRANSPORTS, "webhook", shop.deliver)

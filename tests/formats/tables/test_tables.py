@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.formats.tables.table_loading import answer, column, load, refusal, workbook
+from tests.rig.samples import sample
 from toolroll.domain import limits
 from toolroll.formats.content import as_text
 
@@ -277,7 +278,8 @@ def saved(rows, separator=",", ending="\n"):
     return text.getvalue()
 
 
-@settings(max_examples=120)
+@pytest.mark.sampled
+@settings(max_examples=sample(30, full=120))
 @given(
     sales=SALES,
     separator=st.sampled_from(",;\t|"),
