@@ -1,8 +1,9 @@
 """Watches every request that reaches the embedded AWS, and holds it against the roles in template.yaml."""
 
 import json
+import re
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from fnmatch import translate
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
@@ -33,6 +34,11 @@ def grants(function):
         document = template.properties(policy["Ref"])["PolicyDocument"] if "Ref" in policy else policy
         found |= _allowed_by(document["Statement"])
     return found
+
+
+@cache
+def _matchers(function, action):
+    return [(pattern, re.compile(translate(pattern)).match) for a, pattern in grants(function) if a == action]
 
 
 def unused(used):
@@ -136,9 +142,7 @@ class Watch:
 
     def _check(self, trip):
         for action, key in trip.needs if trip.function else ():
-            patterns = [
-                pattern for a, pattern in grants(trip.function) if a == action and fnmatchcase(key, pattern)
-            ]
+            patterns = [pattern for pattern, fits in _matchers(trip.function, action) if fits(key)]
             USED.update((trip.function, action, pattern) for pattern in patterns)
             if not patterns:
                 self.denied.append(f"{trip.function} may not {action} on {key}")

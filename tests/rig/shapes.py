@@ -13,11 +13,27 @@ def _fields(shape):
     return get_type_hints(shape, include_extras=True)
 
 
+@cache
+def _tags(shape):
+    """The values that a TypedDict's `type` may have. Empty if it does not list them."""
+    tag = _fields(shape).get("type") if is_typeddict(shape) else None
+    while get_origin(tag) in (Required, NotRequired, Annotated):
+        tag = get_args(tag)[0]
+    return get_args(tag) if get_origin(tag) is Literal else ()
+
+
+def _may_be(value, shape):
+    return not (isinstance(value, dict) and "type" in value and _tags(shape)) or value["type"] in _tags(shape)
+
+
 def faults(value, shape, at="$"):
     origin, arguments = get_origin(shape), get_args(shape)
     if origin in (Required, NotRequired, Annotated):
         return faults(value, arguments[0], at)
     if origin in (Union, types.UnionType):
+        # Trying every member is slow, and only needed to say what is wrong.
+        if any(not faults(value, each, at) for each in arguments if _may_be(value, each)):
+            return []
         return min((faults(value, each, at) for each in arguments), key=len)
     if origin is Literal:
         return [] if value in arguments else [f"{at}: {value!r} is not one of {arguments}"] * 9
