@@ -30,6 +30,8 @@ hypothesis_settings.load_profile("seeded")
 for name in os.environ.keys() - clean_environment().keys():
     del os.environ[name]
 os.environ.update(AWS_EC2_METADATA_DISABLED="true", HF_HUB_DISABLE_TELEMETRY="1", no_proxy="127.0.0.1")
+# llama.cpp's threads would spin while they wait for each other, on cores that other tests are using.
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
 
 
 @pytest.fixture(scope="session", autouse=True)

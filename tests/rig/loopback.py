@@ -1,4 +1,6 @@
 import json
+import selectors
+import socket
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
@@ -69,7 +71,21 @@ class Server(ThreadingHTTPServer):
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.host = f"127.0.0.1:{self.server_port}"
         self.url = f"http://{self.host}"
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        self._stop, stopped = socket.socketpair()
+        self._accepting = threading.Thread(target=self._accept_until, args=(stopped,), daemon=True)
+        self._accepting.start()
+
+    def _accept_until(self, stopped):
+        """`serve_forever` either wakes many times a second or is slow to stop."""
+        with stopped, selectors.DefaultSelector() as selector:
+            selector.register(self, selectors.EVENT_READ)
+            selector.register(stopped, selectors.EVENT_READ)
+            while all(key.fileobj is self for key, _ in selector.select()):
+                self.handle_request()
+
+    def shutdown(self):
+        self._stop.close()
+        self._accepting.join()
 
     def __exit__(self, *_):
         self.shutdown()
