@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.rig.openapi import faults_of_any_call, validator
+from tests.rig.samples import sample
 from toolroll.domain import limits
 from toolroll.domain.collections import AgentFields
 from toolroll.domain.importing import ImportInput
@@ -149,9 +150,10 @@ def test_what_is_no_document_says_why(content, words):
         imported(content)
 
 
+@pytest.mark.sampled
 def test_no_mangling_of_a_document_crashes_the_import():
     luck = random.Random(0)
-    for _ in range(150):
+    for _ in range(sample(40, full=150)):
         root = json.loads(json.dumps(Spec(SHOP).root))
         node, key = root, luck.choice(["paths", "paths", "components", "servers", "security"])
         while isinstance(node[key], dict | list) and node[key] and luck.random() < 0.85:
