@@ -11,8 +11,12 @@ export SAM_CLI_TELEMETRY := 0
 run: console  ## Start the stack, run the example agents, and leave the server up.
 	@$(BIN)/python examples/first_run.py --port $(PORT)
 
+# Where the shell forbids bytecode, each of the many processes that tests start would compile the package again.
+test endure: export PYTHONDONTWRITEBYTECODE :=
+
+# More workers than cores, since tests also wait. Stealing keeps the tests of a file, and their fixtures, together.
 test: lint console  ## Lint, types and tests.
-	$(BIN)/pytest --numprocesses 3 --audit-roles
+	$(BIN)/pytest --numprocesses 4 --dist worksteal --audit-roles
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -38,6 +42,7 @@ bench: .venv/installed .venv-agno/installed  ## The figures in docs/performance.
 	$(if $(QUESTIONS),$(BIN)/python -m benchmarks.search_quality "$(QUESTIONS)" --starter)
 
 endure: .venv/installed  ## Kills under load, storage faults at random, and a fuzzer over the whole API.
+	SAMPLES=full $(BIN)/pytest --numprocesses 2 -m sampled
 	$(BIN)/pytest tests/endurance
 
 template: .venv/installed  ## Write template.yaml from its sources in infra/.
