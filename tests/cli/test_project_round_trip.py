@@ -7,7 +7,6 @@ from random import Random
 import pytest
 
 from tests.rig.client import ok
-from tests.rig.samples import sample
 from toolroll.cli.client import Client
 from toolroll.domain.checks import CheckFields
 from toolroll.domain.collections import AgentFields, AppFields, ProfileFields
@@ -124,8 +123,7 @@ def files_in(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.sampled
-@pytest.mark.parametrize("seed", [*sample([], full=[0, 1, 2]), 8, 10, 14, 19, 26])
+@pytest.mark.parametrize("seed", [0, 1, 2, 8, 10, 14, 19, 26])
 def test_a_project_arrives_whole(toolroll, api, new_project, tmp_path, monkeypatch, seed):
     fill(api, random := Random(seed))
     empty, writes, send, stop_at = new_project(), [], Client.send, random.randint(1, 12)

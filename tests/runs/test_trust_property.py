@@ -7,7 +7,6 @@ import pytest
 
 from tests.rig.client import ok
 from tests.rig.provider import names_of, say
-from tests.rig.samples import sample
 
 SEARCH = {"type": "web_search"}
 
@@ -126,8 +125,7 @@ WEIGHTS = {
 WEIGHTS |= {"unpublish": 0.7, "withdraw_consent": 0.7, "revoke": 0.7, "delete": 0.3}
 
 
-@pytest.mark.sampled
-@pytest.mark.parametrize("seed", sample(range(1), full=range(3)))
+@pytest.mark.parametrize("seed", range(3))
 def test_no_write_tool_reaches_the_provider_without_the_gate_and_a_current_consent(
     api, new_project, provider, seed
 ):

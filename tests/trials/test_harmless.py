@@ -6,7 +6,6 @@ import pytest
 
 from tests.rig.client import eventually, ok
 from tests.rig.provider import Step, function_call, reasoning, say
-from tests.rig.samples import sample
 from toolroll.storage import bucket, trials
 
 HOST_KEY = "ssh-ed25519 AAAA" + "A" * 64
@@ -136,8 +135,7 @@ class Project:
         }
 
 
-@pytest.mark.sampled
-@pytest.mark.parametrize("seed", sample(range(1), full=range(3)))
+@pytest.mark.parametrize("seed", range(3))
 def test_no_trial_does_anything(api, customers, provider, shop, stack, http_tool, seed):
     project = Project(luck := random.Random(seed), api, customers, provider, shop, stack, http_tool)
     moves = [project.edit, project.add_a_check, project.hear_from_a_customer, project.run_a_trial]
