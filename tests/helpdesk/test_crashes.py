@@ -97,9 +97,15 @@ def test_no_message_is_lost_no_customer_gets_two_answers_and_no_write_runs_twice
         outcomes.add(entry["attention"])
         return not killed
 
-    # A sample must not step over the two moments at which something has left and is not yet recorded.
+    def after(action, kind=""):
+        return lambda _, made: any(
+            need == action and key.startswith(kind) for trip in made for need, key in trip.needs
+        )
+
+    # A sample must not step over the moments at which something is done and not yet known to be.
+    assert not survives("charged", after("dynamodb:PutItem", "ledger#"))
     assert not survives("written", lambda name, _: writes_for(name))
-    assert not survives("mailed", lambda _, made: any(("ses:SendEmail", "") in each.needs for each in made))
+    assert not survives("mailed", after("ses:SendEmail"))
     for last in count(*sample((3, 7), full=(0, 1))):
         if survives(last, lambda _, made, last=last: len(made) >= last):
             break
