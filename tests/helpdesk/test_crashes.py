@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import count
 
 import pytest
@@ -11,13 +11,20 @@ from tests.rig.client import eventually, ok
 from tests.rig.dev_server import DevServer
 from tests.rig.provider import call, say
 from tests.rig.samples import sample
+from toolroll.domain import base
 from toolroll.domain.base import now
 from toolroll.helpdesk import delivery
-from toolroll.storage import bucket, chats
+from toolroll.storage import bucket, budgets, chats
 
 
 class Killed(Exception):
     pass
+
+
+class Later:
+    @staticmethod
+    def now(zone):
+        return datetime.now(zone) + timedelta(minutes=20)
 
 
 @pytest.mark.sampled
@@ -125,3 +132,15 @@ def test_after_a_real_kill_an_accepted_message_is_answered_once(tmp_path, provid
         dev.restart()
         eventually(lambda: not dev.api.all("inbox")[0]["in_progress"], 60)
         assert dev.api.said(chat) == [("user", "Hi"), ("assistant", "Once.")]
+
+
+def test_a_call_that_was_charged_just_before_a_crash_is_not_charged_again(api, provider, monkeypatch):
+    provider.always = lambda _: say("Hi")
+    with monkeypatch.context() as dead:
+        dead.setattr(budgets, "release", lambda *_: None)
+        api.run()
+    [charged] = api.ledger()
+    monkeypatch.setattr(base, "datetime", Later)  # Its hold lapses, so the next call settles it.
+    api.run()
+    assert [row for row in api.ledger() if row["run"] == charged["run"]] == [charged]
+    assert budgets.this_month(api.project).held == 0
