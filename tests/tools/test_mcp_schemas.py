@@ -5,6 +5,7 @@ from jsonschema import Draft202012Validator
 from referencing import Registry
 
 from tests.rig.provider import is_refused
+from tests.rig.samples import sample
 from toolroll.providers.schemas import offered
 from toolroll.tools.mcp_schemas import is_usable, portable
 
@@ -63,6 +64,7 @@ ANYTHING = st.recursive(
 
 
 @given(st.dictionaries(st.sampled_from(KEYWORDS), ANYTHING))
-@settings(max_examples=500)
+@pytest.mark.sampled
+@settings(max_examples=sample(100, full=500))
 def test_whatever_a_server_writes_is_left_out_or_taken_by_a_provider(schema):
     assert not is_usable(schema) or not is_refused(offered(portable(schema)))
