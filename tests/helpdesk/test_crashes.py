@@ -2,21 +2,32 @@
 
 import json
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import count
+
+import pytest
 
 from tests.rig.client import eventually, ok
 from tests.rig.dev_server import DevServer
 from tests.rig.provider import call, say
+from tests.rig.samples import sample
+from toolroll.domain import base
 from toolroll.domain.base import now
 from toolroll.helpdesk import delivery
-from toolroll.storage import bucket, chats
+from toolroll.storage import bucket, budgets, chats
 
 
 class Killed(Exception):
     pass
 
 
+class Later:
+    @staticmethod
+    def now(zone):
+        return datetime.now(zone) + timedelta(minutes=20)
+
+
+@pytest.mark.sampled
 def test_no_message_is_lost_no_customer_gets_two_answers_and_no_write_runs_twice(
     api, aws, stack, customers, provider, shop, http_tool, monkeypatch
 ):
@@ -53,13 +64,20 @@ def test_no_message_is_lost_no_customer_gets_two_answers_and_no_write_runs_twice
             }
             stack.lambdas.invoke("ReplyFunction", {"Records": [record]}).result()
 
-    for last in count():
-        name, made = f"order{last}", count()
+    def writes_for(name):
+        return sum(request.path == f"/orders/{name}" for request in shop.received)
+
+    def survives(last, is_dead):
+        """Whether it got to its end alive. `is_dead` is given the order, and the requests made before."""
+        name, made, killed = f"order{last}", [], []
         bucket.put(f"mail/{name}", customers.letter(name, From=f"{name}@example.com").as_bytes())
 
-        def dead_from_then_on(trip, made=made, last=last):
-            if trip.function in ("EmailFunction", "ReplyFunction") and next(made) >= last:
-                raise Killed
+        def dead_from_then_on(trip):
+            if trip.function in ("EmailFunction", "ReplyFunction"):
+                if is_dead(name, made):
+                    killed.append(trip)
+                    raise Killed
+                made.append(trip)
 
         wakes.clear()
         aws.intercept = dead_from_then_on
@@ -77,14 +95,26 @@ def test_no_message_is_lost_no_customer_gets_two_answers_and_no_write_runs_twice
             for each in ok(api.get("/_local/outbox"))["items"]
             if each["to"] == f"{name}@example.com"
         ]
-        writes = sum(request.path == f"/orders/{name}" for request in shop.received)
+        writes = writes_for(name)
         entry = api.read("inbox", limit=1)["items"][0]
         assert (question["text"], entry["chat"], entry["in_progress"]) == (name, chat, False)
         assert (len(mails) <= 1, writes <= 1) == (True, True), last
         answered = bool(mails) and "Refunded." in mails[0]
         assert (answered and writes == 1) or not api.read(f"chats/{chat}")["auto_reply"], last
         outcomes.add(entry["attention"])
-        if next(made) <= last:  # It got to its end alive.
+        return not killed
+
+    def after(action, kind=""):
+        return lambda _, made: any(
+            need == action and key.startswith(kind) for trip in made for need, key in trip.needs
+        )
+
+    # A sample must not step over the moments at which something is done and not yet known to be.
+    assert not survives("charged", after("dynamodb:PutItem", "ledger#"))
+    assert not survives("written", lambda name, _: writes_for(name))
+    assert not survives("mailed", after("ses:SendEmail"))
+    for last in count(*sample((3, 7), full=(0, 1))):
+        if survives(last, lambda _, made, last=last: len(made) >= last):
             break
     assert last > 25
     assert outcomes == {None, "outcome_unknown", "delivery_unknown"}
@@ -102,3 +132,15 @@ def test_after_a_real_kill_an_accepted_message_is_answered_once(tmp_path, provid
         dev.restart()
         eventually(lambda: not dev.api.all("inbox")[0]["in_progress"], 60)
         assert dev.api.said(chat) == [("user", "Hi"), ("assistant", "Once.")]
+
+
+def test_a_call_that_was_charged_just_before_a_crash_is_not_charged_again(api, provider, monkeypatch):
+    provider.always = lambda _: say("Hi")
+    with monkeypatch.context() as dead:
+        dead.setattr(budgets, "release", lambda *_: None)
+        api.run()
+    [charged] = api.ledger()
+    monkeypatch.setattr(base, "datetime", Later)  # Its hold lapses, so the next call settles it.
+    api.run()
+    assert [row for row in api.ledger() if row["run"] == charged["run"]] == [charged]
+    assert budgets.this_month(api.project).held == 0
