@@ -34,6 +34,7 @@ class ActiveRun:
         self.engine, self.id = (engine := Engine(prepared, user, deadline)), engine.id
         self.chat, self._deadline = ChatStore(prepared.inputs.project.id, prepared.turn.chat.id), deadline
         self._storing, self._stored_up_to, self._beats_to_skip = threading.Lock(), 1, 0
+        self.conditions: list[Write] = []  # of storing its progress
 
     def beginning(self, taken: Exception) -> list[Write]:
         """Commit these once the first call's budget is held. They raise `taken` if the chat is not free."""
@@ -98,6 +99,6 @@ class ActiveRun:
     def _store_progress(self) -> StoredRun:
         with self._storing:  # An older state must never replace a newer one.
             up_to, run = self.engine.progress.last_id, self.engine.run
-            table.commit(self.chat.renew_lease(self.id), self.save(run))
+            table.commit(self.chat.renew_lease(self.id), self.save(run), *self.conditions)
             self._stored_up_to = up_to
         return run

@@ -87,6 +87,7 @@ class _ChatTurn:
         self.agent_names = {each.agent.id: each.agent.name for each in prepared.candidates}
         self.active = ActiveRun(prepared, caller.user, deadline)
         self.engine, self.chat, audio = self.active.engine, self.active.chat, self.inputs.audio
+        self.active.conditions = self._unless_forgotten(LeaseLost())
         question, attached = prepared.turn.question, prepared.turn.files
         self.transcript = self.inputs.transcript.asked(question, attached)
         sent = [audio.id, *attached] if audio else attached
@@ -181,14 +182,13 @@ class _ChatTurn:
         try:
             try:
                 self._end(run, transcript, message, *self._unless_forgotten(_Forgotten()))
-            except _Forgotten:
-                if (stored := runs.run(self.caller.project, run.id).read()) and stored.text_removed:
-                    run = run.without_text()  # It is this very turn that read about the contact.
-                    message = message and message.model_copy(update={"text": ERASED, "proposals": []})
+            except _Forgotten:  # It read about the contact, or was told a turn that did.
+                run = run.without_text()
+                message = message and message.model_copy(update={"text": ERASED, "proposals": []})
                 self._end(run, Transcript(length=transcript.length), message)
         except LeaseLost:
             table.commit(self.active.save(run := self.engine.ended(interrupted())))
-            if not records.record(CHATS, self.caller.project, run.chat).read():
+            if traces.is_erased(self.chat, self.read_at):
                 runs.remove_text(self.caller.project, run.id)
         return run
 
