@@ -37,6 +37,7 @@ class LedgerRow(Amounts):
     agent: str | None = None
     channel: str = "api"
     plan: str | None = Field(None, description="Under which a customer was answered.")
+    trial: str | None = Field(None, description="That the call was made for.")
     local_day: date | None = Field(None, description="Of a plan's call, in the project's time zone.")
     cached_tokens: int = Field(0, description="Of `input_tokens`, those read from the provider's cache.")
     cache_write_tokens: int = Field(0, description="Of `input_tokens`, those written to it.")

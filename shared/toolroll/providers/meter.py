@@ -191,6 +191,7 @@ class Meter:
             agent=self.agent,
             channel=self.channel,
             plan=plan.id if plan else None,
+            trial=self.trial.id if self.trial else None,
             local_day=self.project.day_at(at) if plan else None,
             input_tokens=count.input_tokens,
             output_tokens=count.output_tokens,

@@ -6,7 +6,7 @@ from datetime import date
 
 from toolroll.domain.ledger import Amounts, DailyTotal, LedgerRow
 from toolroll.domain.paging import Page, Paging
-from toolroll.storage import items, pages, table
+from toolroll.storage import items, pages, table, trial_costs
 from toolroll.storage.table import Item, Key, Stale
 
 # A total is raised in its row's transaction, and transactions that touch one item conflict.
@@ -25,6 +25,7 @@ def add(project: str, row: LedgerRow) -> LedgerRow:
         table.commit(
             table.put(key, items.pack(row), table.ABSENT),
             table.update(total, set=items.STAMP | dimensions, add=amounts),
+            *trial_costs.add(project, row),
         )
     except Stale:
         if written := table.get(key):
