@@ -91,8 +91,8 @@ functions:
     may: [check an API key]
     read: [collections, checks, files, messages, plans, purges, runs, trials, messages/, runs/]
     list: [chats, history, messages, purges, runs, shares, traces, bucket]
-    put: [messages, runs, traces, trials]
-    write: [addresses, apps, files, inbox, knowledge, purges]
+    put: [messages, runs, traces]
+    write: [addresses, apps, files, inbox, knowledge, purges, trials]
     delete: [collections, checks, files, inbox, listings, messages, purges, runs, shares, traces,
              agents/, files/, messages/, runs/, traces/, trials/]
     purge: [gaps, history, messages, shares]
@@ -173,10 +173,10 @@ functions:
 
   # Checks and trials. Trying cannot unseal a secret, send anything, or write a record.
   Trials:
-    may: [check an API key, list an MCP server's tools]
+    may: [check an API key, spend budget, list an MCP server's tools] # spend: to settle calls that died
     read: [agents, apps, chats, checks, contacts, files, history, knowledge, messages, plans, projects, receipt,
            runs, trials, messages/, runs/]
-    list: [checks, history, messages, purges, runs, shares, trials]
+    list: [checks, history, messages, purges, runs, shares, totals, trials]
     put: [history, purges, receipt, traces]
     write: [checks, trials, trials/]
     delete: [checks, purges]

@@ -120,7 +120,6 @@ class Tally(Document):
     answered: int = 0
     worse: int = Field(0, description="With `compare`: checks that passed before the edit and fail after it.")
     better: int = 0
-    cost_usd: Money = Decimal(0)
 
 
 class TrialRecord(Estimate):
@@ -149,6 +148,7 @@ class TrialState(Tally):
 
 
 class TrialSummary(TrialState, TrialRecord):
+    cost_usd: Money = Field(description="Of its rows in the ledger.")
     stopped: Finding | None = Field(description="Why items were skipped.")
     of_an_edit: bool = Field(description="It tried something that was not saved when it began.")
     differs: list[Part] = Field(description="Where the agent, as it is saved now, is not what was tried.")

@@ -7,9 +7,9 @@ from toolroll.domain.access import Caller
 from toolroll.domain.checks import CHECKS
 from toolroll.domain.collections import CHATS, CONTACTS
 from toolroll.domain.messages import ERASED
-from toolroll.domain.problems import Problem, unfinished
+from toolroll.domain.problems import Failure, Problem, unfinished
 from toolroll.records import addresses, files, rights, trials, verbs
-from toolroll.storage import conversations, purges, routes, runs, table
+from toolroll.storage import conversations, erasures, purges, routes, runs, table, traces
 from toolroll.storage.chats import ChatStore
 
 _SECONDS = 10
@@ -18,10 +18,14 @@ _READ_BY = "read:"
 
 
 def note_reader(project: str, run: str, read: str) -> None:
-    """The assistant's run now holds a copy of whichever contacts and chats are named in what it read."""
-    notes = [conversations.trace(project, id, _READ_BY + run) for id in set(_PERSONAL.findall(read))]
+    """The assistant's run will hold a copy of whichever contacts and chats are named in what it read."""
+    named = set(_PERSONAL.findall(read))
+    notes = [conversations.trace(project, id, _READ_BY + run) for id in named]
     for start in range(0, len(notes), 100):
         table.commit(*notes[start : start + 100])
+    if erasures.marked(project, named):
+        why = "The call was made, but its result names a contact who is being erased, and is withheld."
+        raise Failure("being_erased", why)
 
 
 def erase_contact(caller: Caller, id: str, if_match: int | None = None) -> None:
@@ -34,6 +38,8 @@ def erase_contact(caller: Caller, id: str, if_match: int | None = None) -> None:
             raise unfinished("erasure")
 
     def erase_traces(of: str) -> None:
+        if _PERSONAL.fullmatch(of):
+            table.commit(erasures.mark(caller.project, of))
         for trace in conversations.traces(caller.project, of):  # Chats sort first, which stops their turns.
             _erase(caller, trace.sk)
             if trace.sk.startswith("chat_"):
@@ -75,9 +81,9 @@ def _remove_what_was_read(project: str, id: str) -> None:
     if not (run := runs.run(project, id).read()):
         return
     chat = ChatStore(project, run.chat)
+    traces.erase_from(chat, id)  # First, so that a turn which is under way stores no more of its words.
     if transcript := chat.transcript.read():
         for position, message in enumerate(chat.messages_from(1, transcript.length), 1):
             if message.run == id and message.role == "assistant":
                 chat.replace_message(position, message.model_copy(update={"text": ERASED, "proposals": []}))
-        table.retry_on_conflict(chat.forget_turns)
     runs.remove_text(project, id)

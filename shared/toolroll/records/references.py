@@ -8,7 +8,7 @@ from toolroll.domain.collections import AGENTS, APPS, Agent, Collection, Record
 from toolroll.domain.files import NamedRecord
 from toolroll.domain.plans import PLANS, Plan
 from toolroll.domain.problems import Problem, not_found
-from toolroll.storage import conversations, files, knowledge, records, references, table
+from toolroll.storage import conversations, erasures, files, knowledge, records, references, table
 from toolroll.storage.slots import BatchRead
 from toolroll.storage.table import Key, Write
 
@@ -20,6 +20,9 @@ def changes(old: Record | None, new: Record | None) -> list[Write]:
     writes = [references.drop(key, old.id) for key in gone] if old else []
     if isinstance(new, Check):  # Nothing needs to stay for it, but erasure must find it.
         writes += [conversations.trace(new.owner, whose, new.id) for whose in new.whose]
+        detail, remedy = "This check is about a contact who is being erased.", "Leave them out of it."
+        being_erased = Problem(409, detail, remedy)
+        writes += [erasures.unless_marked(new.owner, whose, being_erased) for whose in new.whose]
     return writes + (
         [
             references.add(key, new.id, after[key], or_pointer=isinstance(new, Plan))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from decimal import Decimal
 
 from toolroll.domain import fingerprints
 from toolroll.domain.access import Caller, forbidden
@@ -25,7 +26,7 @@ from toolroll.domain.trials import (
 )
 from toolroll.log import logger
 from toolroll.records.fingerprints import as_saved
-from toolroll.storage import conversations, records, runs, table, trials
+from toolroll.storage import budgets, conversations, records, runs, table, trial_costs, trials
 from toolroll.storage.table import Stale, Write
 
 ERASED = "Removed, because it was about a contact who has been erased."
@@ -91,13 +92,12 @@ def erase_item(project: str, trace: str) -> None:
     id, _, index = trace.partition(":")
 
     def attempt() -> None:
-        trial, old = trials.trial(project, id).read(), trials.item(project, id, int(index)).read()
-        if trial and old and not old.erased:
+        if (old := trials.item(project, id, int(index)).read()) and not old.erased:
             for run in old.runs:
                 runs.remove(project, run)
             kept = old.model_dump(include={"index", "status", "passed", "attempts", "passes"})
             new = StoredItem(**kept, name="Erased", reason=ERASED, erased=True)
-            table.commit(trials.save_item(trial, new, unchanged=old))
+            table.commit(trials.replace_item(project, id, new, old))
 
     table.retry_on_conflict(attempt)
 
@@ -115,8 +115,13 @@ def require_reader(caller: Caller) -> None:
 
 
 def summaries(project: str, found: Sequence[StoredTrial]) -> list[TrialSummary]:
+    if not found:
+        return []
     saved = as_saved(project, {trial.agent for trial in found if trial.agent})
-    return [_summary(trial, saved.get(trial.agent or "", {})) for trial in found]
+    if any(trial.status != "running" for trial in found):
+        budgets.this_month(project)  # It writes the rows of calls that died.
+    costs = trial_costs.of(project, [trial.id for trial in found])
+    return [_summary(trial, saved.get(trial.agent or "", {}), costs[trial.id]) for trial in found]
 
 
 def _stopped(trial: StoredTrial) -> Finding | None:
@@ -124,12 +129,13 @@ def _stopped(trial: StoredTrial) -> Finding | None:
     return Finding.of(trial.stop, _STOPS[trial.stop], **params) if trial.stop else None
 
 
-def _summary(trial: StoredTrial, saved: Fingerprint) -> TrialSummary:
+def _summary(trial: StoredTrial, saved: Fingerprint, cost: Decimal) -> TrialSummary:
     differs = [part for part, digest in saved.items() if trial.tried.get(part) != digest]
     verdicts = trial.passed + trial.failed
     good = trial.passed + trial.answered
     return TrialSummary(
         **trial.model_dump(exclude={"job", "job_until", "tried", "stop"}),
+        cost_usd=cost,
         stopped=_stopped(trial),
         of_an_edit=trial.tries_an_edit,
         differs=differs,

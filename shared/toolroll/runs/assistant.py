@@ -45,6 +45,7 @@ class _Operation:
                 problem = error if isinstance(error, Problem) else invalid(error.errors())
                 raise Failure("refused", f"{problem} {problem.remedy}") from None
             if isinstance(result, Proposal):
+                erasure.note_reader(caller.project, str(tool_context.meter.run), result.model_dump_json())
                 tool_context.record.propose(result)
                 return (
                     f"Nothing has changed. This is now a proposal, which a person can apply. {result.reason}"

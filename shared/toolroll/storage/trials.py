@@ -1,7 +1,6 @@
 """Trials: an item with each one's counts, and a partition with its subject and its items. All expire."""
 
 from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
 
 from boto3.dynamodb.conditions import Attr
 
@@ -67,6 +66,13 @@ def save_item(
     return table.put(item(of.owner, of.id, new.index).key, stored, when, otherwise)
 
 
+def replace_item(project: str, id: str, new: StoredItem, unchanged: StoredItem) -> Write:
+    """It needs no trial, since items are written before theirs is."""
+    version = unchanged.version + 1
+    stored = items.pack(new.model_copy(update={"version": version})) | {"version": version}
+    return table.update(item(project, id, new.index).key, Attr("version").eq(unchanged.version), set=stored)
+
+
 def commit_in_parts(writes: Sequence[Write]) -> None:
     part: list[Write] = []
     size = 0
@@ -79,8 +85,10 @@ def commit_in_parts(writes: Sequence[Write]) -> None:
     table.commit(*part)
 
 
-def count(job: TrialJob, added: dict[str, int | Decimal], **values: object) -> Write:
+def count(job: TrialJob, added: dict[str, int], **values: object) -> Write:
     """Stale once the trial is another job's."""
+    if not (added or values):
+        return table.check(_key(job), jobs.held_by(job.id))
     return table.update(_key(job), jobs.held_by(job.id), set=values, add=added)
 
 

@@ -5,7 +5,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
-from decimal import Decimal
 from typing import Any
 
 from toolroll.creation.reading import read_files
@@ -90,7 +89,7 @@ def _read_files(job: TrialJob, trial: StoredTrial, subject: Subject, meter: Mete
     before = read(subject.before)[0] if subject.before and trial.compare else subject.before
     new = subject.model_copy(update={"before": before, "after": after, "is_read": True})
     table.commit(
-        trials.count(job, {"cost_usd": meter.usage.cost_usd}, unread=unread, tried=tried),
+        trials.count(job, {}, unread=unread, tried=tried),
         trials.save_subject(trial, new),
     )
 
@@ -165,7 +164,6 @@ class _Batch:
 
     def _store(self, old: StoredItem, new: StoredItem, rehearsal: Rehearsal) -> StoredItem:
         project = self._job.project
-        added: dict[str, int | Decimal] = {"cost_usd": rehearsal.cost_usd}
         shown = {turn.run for each in (new.before, new.after) if each for turn in each.turns}
         kept = [run for run in rehearsal.runs if run.id in shown]
         if rehearsal.stage is self._after and self._trial.tries_an_edit:
@@ -181,9 +179,8 @@ class _Batch:
             traces.put(project, run.id, rehearsal.traces[run.id])
         with self._storing:
             try:
-                table.commit(trials.count(self._job, added | items.counts(new)), *saves)
+                table.commit(trials.count(self._job, items.counts(new)), *saves)
             except _Erased:
-                table.commit(trials.count(self._job, added))
                 for run in kept:
                     runs.remove(project, run.id)
                 raise

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from decimal import Decimal
 
 from toolroll.domain import limits
 from toolroll.domain.access import Caller, Project
@@ -59,13 +58,8 @@ class Rehearsal:
     turns: list[TrialTurn] = field(default_factory=list)
     unrecorded: list[str] = field(default_factory=list)
     failure: Failure | None = None
-    _meters: list[Meter] = field(default_factory=list)
     _answers: list[str] = field(default_factory=list)
     _shown: list[object] = field(default_factory=list)  # to the judge
-
-    @property
-    def cost_usd(self) -> Decimal:
-        return sum((meter.usage.cost_usd for meter in self._meters), Decimal(0))
 
     def check(self, scenario: Scenario) -> Attempt:
         self.play(scenario)
@@ -80,7 +74,6 @@ class Rehearsal:
             meter = Meter(
                 stage.project, stage.caller.user, self.deadline, agent=stage.agent_id, trial=stage.cap
             )
-            self._meters.append(meter)
             try:
                 judged = judge.grade(rubric, self._shown, meter)
             except Failure as failure:
@@ -137,7 +130,6 @@ class Rehearsal:
             self._shown.append({"graded": True, "user": question, "handed to a person": True})
             return transcript
         engine, cause = Engine(prepared, self.stage.caller.user, self.deadline, self.stage.cap), None
-        self._meters.append(engine.meter)
         try:
             for _ in engine.events():
                 pass

@@ -20,10 +20,10 @@ from toolroll.providers.meter import BYTES_PER_TOKEN
 from toolroll.records import fingerprints, references, revisions, rights, validation
 from toolroll.records.access import get_project
 from toolroll.records.checks import checks_of
-from toolroll.records.trials import get_trial, start, traced
+from toolroll.records.trials import erase_item, get_trial, start, traced
 from toolroll.runs.engine import Engine
 from toolroll.runs.inputs import TrialInputs
-from toolroll.storage import idempotency, records, runs, table, trials
+from toolroll.storage import erasures, idempotency, records, runs, table, trials
 from toolroll.storage.idempotency import AlreadyDone, IdempotencyKey
 from toolroll.storage.records import Resolved
 from toolroll.storage.slots import BatchRead
@@ -73,10 +73,14 @@ def start_trial(caller: Caller, given: TrialInput, idempotency_key: IdempotencyK
         created_at=now(),
     )
     writes = [trials.save_subject(record, planned.subject)]
-    for index, source in enumerate([*planned.checks, *planned.chats]):
-        item, whose = _item(index, source)
-        writes += [*traced(record, index, whose), trials.save_item(record, item)]
+    items = [_item(index, source) for index, source in enumerate([*planned.checks, *planned.chats])]
+    for item, whose in items:
+        writes += [*traced(record, item.index, whose), trials.save_item(record, item)]
     trials.commit_in_parts(writes)  # If this is cut short, nobody sees them, and they expire.
+    being_erased = erasures.marked(caller.project, (id for _, whose in items for id in whose))
+    for item, whose in items:
+        if being_erased.intersection(whose):
+            erase_item(caller.project, f"{record.id}:{item.index}")
     tried = fingerprints.as_tried(planned.tried, planned.subject)
     try:
         table.commit(*idempotency.claims(idempotency_key, record.id), trials.create(record, tried))
