@@ -555,13 +555,13 @@ Resources:
               Action: ["dynamodb:PutItem"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["messages#*", "runs#*", "traces#*", "trials#*"]}
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["messages#*", "runs#*", "traces#*"]}
             - Effect: Allow
               Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["addresses#*", "apps#*", "files#*", "inbox#*", "knowledge#*", "purges#*"]
+                  dynamodb:LeadingKeys: ["addresses#*", "apps#*", "files#*", "inbox#*", "knowledge#*", "purges#*", "trials#*"]
             - Effect: Allow
               Action: ["dynamodb:DeleteItem"]
               Resource: !GetAtt Table.Arn
@@ -1335,22 +1335,24 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["agents#*", "apps#*", "chats#*", "checks#*", "contacts#*", "files#*", "history#*", "knowledge#*",
-                    "messages#*", "plans#*", projects, "receipt#*", "runs#*", "secrets#*", "trials#*"]
+                    "ledger#*", "messages#*", "plans#*", projects, "receipt#*", "runs#*", "secrets#*", "spend#*", "trials#*"]
             - Effect: Allow
               Action: ["dynamodb:Query"]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["checks#*", "history#*", "messages#*", "purges#*", "runs#*", "shares#*", "trials#*"]
+                  dynamodb:LeadingKeys: ["checks#*", "history#*", "messages#*", "purges#*", "runs#*", "shares#*", "spend#*", "totals#*",
+                    "trials#*"]
             - Effect: Allow
               Action: ["dynamodb:PutItem"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["history#*", "purges#*", "receipt#*", "traces#*"]}
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["history#*", "ledger#*", "purges#*", "receipt#*", "traces#*"]}
             - Effect: Allow
               Action: ["dynamodb:PutItem", "dynamodb:UpdateItem"]
               Resource: !GetAtt Table.Arn
-              Condition: {"ForAllValues:StringLike": {"dynamodb:LeadingKeys": ["checks#*", "trials#*"]}}
+              Condition:
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["checks#*", "spend#*", "totals#*", "trials#*"]}
             - Effect: Allow
               Action: ["dynamodb:DeleteItem"]
               Resource: !GetAtt Table.Arn
