@@ -1,90 +1,87 @@
-"""Twenty `kill -9` under mixed load."""
+"""`kill -9` again and again, under every kind of work at once. `kills/` has the work and its invariants."""
 
 import random
-import threading
 import time
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from itertools import count
+from contextlib import ExitStack
 
-import httpx2
+import pytest
 
-from tests.rig.client import eventually, ok
-from tests.rig.dev_server import DevServer
-from tests.rig.provider import call, say
+from tests.endurance.kills import applying, erasure, helpdesk, knowledge, records, runs, trials
+from tests.endurance.kills.model import Model
+from tests.endurance.kills.money import Money
+from tests.endurance.kills.server import Server
+from tests.endurance.kills.work import World
+from tests.rig.loopback import Shop
 
-KILLS = 20
-
-
-class Load:
-    """Each kind of work notes what the server acknowledged."""
-
-    def __init__(self, api, tool):
-        self.agent, self.sheet = api.agent(tool), api.upload("stock.csv", "item,units\nMug,1\n")
-        self.plan = api.create("plans", channel="chat", agent=api.agent(), active=True, wait_seconds=0)["id"]
-        self.edited = api.create("contacts")["id"]
-        self.acknowledged, self._numbers = defaultdict(list), count()
-
-    def create(self, api):
-        return api.create("agents", tools=[{"type": "table", "name": "stock", "file": self.sheet}])["id"]
-
-    def edit(self, api):
-        return api.change("contacts", self.edited, notes=str(next(self._numbers)))["revision"]
-
-    def upload(self, api):
-        return api.upload("note.txt", text := f"Note {next(self._numbers)}"), text
-
-    def run(self, api):
-        return api.run(agents=[self.agent])
-
-    def customer(self, api):
-        message = {"contact": (who := str(next(self._numbers))), "message_id": "1", "text": who}
-        return ok(api.post(f"/v1/channels/chat/{self.plan}", json=message))["chat"], who
-
-    def keep_at(self, kind, api, stop):
-        with suppress(httpx2.TransportError):
-            while not stop.wait(0.05):
-                self.acknowledged[kind].append(getattr(self, kind)(api))
+KINDS = [
+    records.Records,
+    runs.Runs,
+    knowledge.Knowledge,
+    trials.Trials,
+    helpdesk.Helpdesk,
+    erasure.Erasure,
+    applying.Applying,
+]
+SETTLING_SECONDS = 300
 
 
-def test_nothing_acknowledged_is_lost_no_agent_stays_preparing_and_no_chat_stays_locked(
-    tmp_path, provider, provider_settings, http_tool
-):
-    provider.always = lambda r: (
-        call("order", {"id": "7"}) if r.get("tools") and len(r["input"]) == 1 else say("Done.")
-    )
-    moments, kinds = random.Random(0), ["create", "edit", "upload", "run", "customer"]
-    with DevServer(tmp_path / "data", **provider_settings, POWERTOOLS_LOG_LEVEL="ERROR") as dev:
-        load = Load(dev.api, http_tool())
-        for _ in range(KILLS):
-            with ThreadPoolExecutor(len(kinds)) as pool:
-                stop = threading.Event()
-                workers = [pool.submit(load.keep_at, kind, dev.api, stop) for kind in kinds]
-                time.sleep(moments.uniform(1, 3))
-                dev.kill()
-                stop.set()
-            assert [worker.result() for worker in workers] == [None] * len(kinds)
-            dev.restart()
+@pytest.fixture
+def world(tmp_path, seed):
+    with ExitStack() as running:
+        model, shop, site = (running.enter_context(kind()) for kind in (Model, Shop, Shop))
+        settings = model.settings | {"TOOLROLL_ALLOW_HOSTS": f"{shop.host},{site.host}"}
+        server = running.enter_context(Server(tmp_path, **settings, POWERTOOLS_LOG_LEVEL="ERROR"))
+        yield (world := World(server, model, shop, site, seed))
+        for client in world.clients:
+            client.close()
+    assert not model.violations
 
-        api, acknowledged = dev.api, load.acknowledged
-        print({kind: len(each) for kind, each in acknowledged.items()})
-        assert all(len(acknowledged[kind]) >= KILLS // 2 for kind in kinds)
-        eventually(lambda: all(agent["status"] == "ready" for agent in api.all("agents", limit=200)), 120)
-        eventually(lambda: not any(entry["in_progress"] for entry in api.all("inbox", limit=200)), 120)
-        eventually(lambda: all(run["status"] != "running" for run in api.all("runs", limit=200)), 60)
 
-        assert {agent["id"] for agent in api.all("agents")} >= set(acknowledged["create"])
-        assert {entry["revision"] for entry in api.all(f"contacts/{load.edited}/history")} >= set(
-            acknowledged["edit"]
-        )
-        assert all(api.download(file).text == text for file, text in acknowledged["upload"])
-        assert all(api.read(f"runs/{run['id']}") == run for run in acknowledged["run"])
-        for chat, text in acknowledged["customer"]:
-            assert [(role, said if role == "user" else "") for role, said in api.said(chat)] == [
-                ("user", text),
-                ("assistant", ""),
-            ]
-        killed = [run for run in api.all("runs", user="owner") if run["status"] == "failed"]
-        assert killed
-        assert all(api.run(chat=run["chat"])["status"] == "completed" for run in killed)
+def kill_repeatedly(server, kills, chance):
+    """Paced by answered requests, so that a slow machine does as much between two kills as a quick one."""
+    for _ in range(kills):
+        if (
+            chance.random() < 0.1 and not server.is_up.is_set()
+        ):  # While it is taking up what the last kill left.
+            server.launch()
+            time.sleep(chance.uniform(0, server.seconds_to_start))
+        else:
+            if not server.is_up.is_set():
+                server.start()
+            enough, give_up = server.answered + chance.randint(5, 80), time.monotonic() + 10
+            while server.answered < enough and time.monotonic() < give_up:
+                time.sleep(0.01)
+            time.sleep(chance.uniform(0, 0.05))
+        server.kill()
+    server.start()
+
+
+def test_nothing_is_lost_done_twice_or_left_waiting(world, request, subtests):
+    kills, began = request.config.getoption("--kills"), time.monotonic()
+    works = [kind(world) for kind in KINDS]
+    with ThreadPoolExecutor(sum(work.threads for work in works)) as pool:
+        for work in (work for work in works for _ in range(work.threads)):
+            pool.submit(work.keep_going)
+        try:
+            kill_repeatedly(world.server, kills, random.Random(world.seed))
+        finally:
+            world.stopping.set()
+    print(f"{kills} kills and {world.server.answered} requests in {time.monotonic() - began:.0f} s")
+
+    give_up = time.monotonic() + SETTLING_SECONDS
+    for work in (works := [*works, Money(world, kills)]):
+        with subtests.test(f"{type(work).__name__} settles"):
+            while left := work.unsettled():
+                assert time.monotonic() < give_up, left
+                time.sleep(1)
+    print(f"Settled after {time.monotonic() - began:.0f} s")
+
+    # Money comes first, since the others' searches make calls.
+    for work in works[::-1]:
+        for invariant in work.invariants():
+            with subtests.test(f"{type(work).__name__}.{invariant.__name__}"):
+                invariant()
+        print(type(work).__name__, dict(+work.done))
+    logged = world.server.log.read_text().splitlines()
+    assert not [line for line in logged if line.startswith("ERROR")]

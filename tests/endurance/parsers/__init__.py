@@ -1,0 +1,1 @@
+"""Mutated inputs for our own parsers: a result or a clear refusal, soon and in little memory."""
