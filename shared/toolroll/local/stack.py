@@ -31,6 +31,7 @@ from toolroll.storage import (
     files,
     inbox,
     knowledge,
+    mailer,
     parameters,
     queue,
     secrets,
@@ -116,6 +117,8 @@ class Stack:
                 queue.wake(project.id, chat)
         for key in bucket.keys_in(files.UPLOADS):
             presigned.announce(key).result()
+        # Its sender was never answered, and sends it again. No erasure would find this copy.
+        bucket.delete(bucket.keys_in(mailer.INCOMING))
 
 
 def _read_settings() -> None:
