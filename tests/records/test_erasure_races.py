@@ -1,13 +1,17 @@
 """An erasure and a reader of the same customer, each stopped at its worst moment while the other goes on."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from tests.records.test_erasure import files_with
 from tests.rig.client import eventually, ok, refused, until
 from tests.rig.provider import call, held, say
 from toolroll.domain.base import new_id
+from toolroll.local.presigned import Presigned
 from toolroll.records import erasure, references
-from toolroll.storage import runs, trials
+from toolroll.storage import runs, table, trials
+from toolroll.trials import batches, items
 
 
 @pytest.fixture
@@ -104,3 +108,39 @@ def test_a_trial_that_begins_during_an_erasure_keeps_nothing(api, chat, words, e
     trial = api.trial(agent, replay=1)
     assert trial["items"][0]["erased"]
     assert words not in str(trial)
+
+
+class Killed(Exception):
+    """Nothing is tidied up after it."""
+
+
+def die():
+    raise Killed
+
+
+def test_erasure_finds_the_mail_and_files_of_a_message_whose_commit_never_came(api, stack, customers, words):
+    plan, mail = customers.plan("email", active=False), customers.letter(words)
+    mail.add_attachment(words, filename="receipt.txt")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            table, "commit", lambda *writes, real=table.commit: real(*writes) if len(writes) < 5 else die()
+        )
+        assert api.post("/_local/mail", params={"to": plan["address"]}, content=bytes(mail)).is_server_error
+    with pytest.MonkeyPatch.context() as patch:  # As the next start does, but with no other test's projects.
+        patch.setattr("toolroll.local.stack.projects", list)
+        stack._resume(Presigned(stack.aws, stack.lambdas))
+    customers.mail(plan, mail)
+    ok(api.delete(f"/v1/contacts/{api.all('contacts')[0]['id']}?erase=true"), 204)
+    assert files_with(stack.data, words) == []
+
+
+def test_erasure_finds_the_trace_of_an_attempt_that_was_never_stored(
+    api, provider, stack, chat, words, erase, monkeypatch, before
+):
+    provider.always = lambda _: say("Again.")
+    monkeypatch.setattr(stack.drivers.machines["Trying"], "patience", 0)
+    monkeypatch.setattr(batches, "bucket", SimpleNamespace(delete=list, keys_in=list))
+    before(items, "counts", die)
+    assert api.trial(api.all("runs")[0]["agent"], replay=1)["answered"] == 1
+    erase()
+    assert files_with(stack.data, words) == []

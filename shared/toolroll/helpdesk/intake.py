@@ -25,7 +25,7 @@ from toolroll.helpdesk.mailing import sources_in
 from toolroll.helpdesk.senders import Sender
 from toolroll.records import revisions
 from toolroll.records.conversation import ChatGone, ConversationTransaction, caller_for
-from toolroll.storage import access, queue, records, routes, table
+from toolroll.storage import access, queue, records, routes, strays, table
 from toolroll.storage.slots import BatchRead
 
 NAME_CHARS = 80  # of a chat that is named after its first message
@@ -133,8 +133,17 @@ def _store(plan: Plan, inbound: Inbound, caps: Caps, known: _Known) -> Stored:
         _set_aside(conversation, waiting, never, inbound.ignorable)
     else:
         _queue_or_explain(conversation, caps, waiting)
+    _note_new_objects(conversation, inbound.sender)
     conversation.commit()
     return Stored(conversation.chat.id, position)
+
+
+def _note_new_objects(conversation: ConversationTransaction, sender: Sender) -> None:
+    """They are written before the commit, and a contact that is new is gone if that never comes."""
+    contact, address = conversation.chat.contact, senders.filed_under(sender)
+    whose = (contact or address) if conversation.state.version else (address or contact)
+    if whose and conversation.bucket.new:
+        table.commit(*strays.notes(conversation.chat.owner, whose, conversation.bucket.new))
 
 
 def _note_sender(conversation: ConversationTransaction, inbound: Inbound) -> None:

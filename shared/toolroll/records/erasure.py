@@ -9,7 +9,7 @@ from toolroll.domain.collections import CHATS, CONTACTS
 from toolroll.domain.messages import ERASED
 from toolroll.domain.problems import Failure, Problem, unfinished
 from toolroll.records import addresses, files, rights, trials, verbs
-from toolroll.storage import conversations, erasures, purges, routes, runs, table, traces
+from toolroll.storage import conversations, erasures, purges, routes, runs, strays, table, traces
 from toolroll.storage.chats import ChatStore
 
 _SECONDS = 10
@@ -65,6 +65,8 @@ def _erase(caller: Caller, id: str) -> None:
                 files.delete_file(caller, id)
             case "read:run":
                 _remove_what_was_read(caller.project, id.removeprefix(_READ_BY))
+            case "stray:chat" | "stray:file":
+                strays.remove(caller.project, id)
             case "check":
                 verbs.delete_record(caller, CHECKS, id)
             case "trial":

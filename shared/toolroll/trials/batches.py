@@ -168,9 +168,12 @@ class _Batch:
         kept = [run for run in rehearsal.runs if run.id in shown]
         if rehearsal.stage is self._after and self._trial.tries_an_edit:
             kept = [run.model_copy(update={"revision": None}) for run in kept]  # No revision has this edit.
-        new = new.model_copy(
-            update={"runs": [*old.runs, *(run.id for run in kept)], "version": old.version + 1}
-        )
+        # The item names its runs before they are written, so that no crash hides one from an erasure.
+        named = old.model_copy(update={"runs": [*old.runs, *(run.id for run in kept)]})
+        with self._storing:
+            table.commit(trials.count(self._job, {}), trials.save_item(self._trial, named, old, _Erased()))
+        old = named.model_copy(update={"version": old.version + 1})
+        new = new.model_copy(update={"runs": old.runs, "version": old.version + 1})
         saves = [
             trials.save_item(self._trial, new, old, _Erased()),
             *(runs.save(project, run) for run in kept),
@@ -183,9 +186,6 @@ class _Batch:
             except _Erased:
                 for run in kept:
                     runs.remove(project, run.id)
-                raise
-            except Exception:  # No item names them, so no erasure would find them.
-                bucket.delete(traces.key(project, run.id) for run in kept)
                 raise
         return new
 
