@@ -11,7 +11,7 @@ from toolroll.domain.catalog import Provider, catalog
 from toolroll.domain.parts import CodeSpec, Image, McpSpec, ModelMessage, Sound, Text, WebSearchSpec
 from toolroll.domain.prices import SpecialTokens
 from toolroll.domain.problems import Failure
-from toolroll.providers import chat_completions, errors, realtime, responses, silent_cuts
+from toolroll.providers import chat_completions, errors, realtime, responses, silent_cuts, well_formed
 from toolroll.providers.meter import BYTES_PER_TOKEN, Call, Count, Meter, Quote
 from toolroll.providers.protocol import Delta, HostedCall, Piece, Prompt, Reply, Wire
 
@@ -51,7 +51,8 @@ def stream(prompt: Prompt, meter: Meter, *, has_fallback: bool = False) -> Gener
                 )
 
         try:
-            with closing(meter.deadline.follow(lambda: wire(prompt, call), leave_time)) as pieces:
+            read = well_formed.pieces(wire(prompt, call), call)
+            with closing(meter.deadline.follow(lambda: read, leave_time)) as pieces:
                 for piece in pieces:
                     if isinstance(piece, Reply):
                         silent_cuts.require_none(prompt, call)
