@@ -61,7 +61,7 @@ def test_nothing_is_lost_done_twice_or_left_waiting(world, request, subtests):
     kills, began = request.config.getoption("--kills"), time.monotonic()
     works = [kind(world) for kind in KINDS]
     with ThreadPoolExecutor(sum(work.threads for work in works)) as pool:
-        for work in (work for work in works for _ in range(work.threads)):
+        for work in [each for each in works for _ in range(each.threads)]:
             pool.submit(work.keep_going)
         try:
             kill_repeatedly(world.server, kills, random.Random(world.seed))
@@ -76,6 +76,8 @@ def test_nothing_is_lost_done_twice_or_left_waiting(world, request, subtests):
                 assert time.monotonic() < give_up, left
                 time.sleep(1)
     print(f"Settled after {time.monotonic() - began:.0f} s")
+    world.server.kill()  # What is checked is then what was stored.
+    world.server.start()
 
     # Money comes first, since the others' searches make calls.
     for work in works[::-1]:

@@ -164,8 +164,11 @@ def _listed_in(answer: httpx2.Response) -> tuple[list[str], list[str]]:
             content = zlib.decompressobj(wbits=31).decompress(content, _SITEMAP_BYTES)
     if (content := content.lstrip()).startswith(b"http"):  # The plain form has an address on each line.
         return content.decode(errors="replace").split(), []
-    parser = etree.XMLParser(resolve_entities=False, recover=True)
-    if (root := etree.fromstring(content or b"<none/>", parser)) is None:
+    try:
+        root = etree.fromstring(content, etree.XMLParser(resolve_entities=False, recover=True))
+    except etree.XMLSyntaxError:  # There was nothing to recover.
+        root = None
+    if root is None:
         return [], []
     pages, sitemaps = (
         [(each.text or "").strip() for each in root.iterfind(f"{{*}}{kind}/{{*}}loc")]

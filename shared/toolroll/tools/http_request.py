@@ -22,6 +22,13 @@ Placed = dict[str, tuple[object, Style | None]]  # by the name that is sent
 
 def request_for(entry: Http, chosen: Json, owners: Json) -> httpx2.Request:
     """`chosen` are the model's arguments. Nothing in them can take the place of one of `owners`."""
+    try:
+        return _request(entry, chosen, owners)
+    except httpx2.InvalidURL as error:
+        raise Failure("bad_arguments", f"Nothing was sent: the arguments make no address. {error}") from None
+
+
+def _request(entry: Http, chosen: Json, owners: Json) -> httpx2.Request:
     arguments, slots = chosen | owners, SLOT.findall(entry.url)
     url = httpx2.URL(SLOT.sub(lambda slot: _segment(slot[1], arguments[slot[1]]), entry.url))
     placed: dict[str, Placed] = defaultdict(dict)
@@ -42,8 +49,8 @@ def request_for(entry: Http, chosen: Json, owners: Json) -> httpx2.Request:
     for name, value in query:
         url = url.copy_add_param(name, value)
     has_fields = entry.method not in ("GET", "DELETE") or placed["body"] or guarded["body"]
-    if arguments.get(entry.body or "") is not None:
-        return _with_body(entry.method, url, headers, arguments[str(entry.body)], None)
+    if entry.body and arguments.get(entry.body) is not None:
+        return _with_body(entry.method, url, headers, arguments[entry.body], None)
     if entry.body or not has_fields:
         if entry.body:  # An optional body was left out.
             headers.pop("Content-Type", None)

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import httpx2
 
-from tests.endurance.kills.customers import BOSS, letter, outbox_of
+from tests.endurance.kills.customers import BOSS, letter
 from tests.endurance.kills.model import new_tag, tags_in
 from tests.endurance.kills.work import Work
 from tests.rig.client import ok
@@ -78,11 +78,11 @@ class Erasure(Work):
         paths += [f"trials/{trial['id']}" for trial in lists["trials"]]
         shown = {path: self.api.get(f"/v1/{path}").text for path in paths}
         shown |= {f"{name}/{each['id']}": str(each) for name, items in lists.items() for each in items}
-        shown["the outbox"] = "".join(map(str, outbox_of(self.api)))
         assert not {where: text for where, text in shown.items() if any(word in text for word in self.erased)}
         assert set(self.kept) <= set(tags_in("".join(shown.values())))
 
     def check_no_file_of_the_data_folder_has_erased_words(self):
-        command = ["grep", "-raoF", "-f", "-", self.world.server.data]
+        """The outbox stands for the world outside, which a mail that was on its way can still reach."""
+        command = ["grep", "-raoF", "--exclude-dir=outbox", "-f", "-", self.world.server.data]
         found = subprocess.run(command, input="\n".join(self.erased), capture_output=True, text=True)
-        assert (found.returncode, found.stdout) == (1, "")
+        assert found.returncode == 1, found.stdout + found.stderr

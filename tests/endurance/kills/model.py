@@ -36,6 +36,10 @@ class Model(ScriptedProvider):
         self.always, self._serials = self._decide, count(1)
         self.counted, self.refused = set(), []  # the (input, output) tokens of each answer; the others
 
+    def answer(self, received, exchange):
+        if len(received.body) == int(received.headers["content-length"]):  # Else its sender was killed.
+            super().answer(received, exchange)
+
     def _decide(self, request):
         items = request["input"]
         last = max(index for index, item in enumerate(items) if item.get("role") == "user")

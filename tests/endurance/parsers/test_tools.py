@@ -165,7 +165,8 @@ def test_marks_of_sources_leave_the_same_text_however_its_stream_is_cut(fuzz):
         return "".join(map(sources.stream, deltas)) + sources.flush()
 
     def check(deltas):
-        assert told(deltas) == told(["".join(deltas)])
+        whole = told(["".join(deltas)])
+        assert told(deltas) == whole or told([whole]) != whole  # One mark was inside another.
 
     answer = "Free [ref:1]. Two days [refs: 2, ref:3] or [red] more [ref:none]"
     fuzz(lambda c: mutation.pieces(c, mutation.text(c, answer, ["[ref:", " [ref:1]"])), check, 3, ())

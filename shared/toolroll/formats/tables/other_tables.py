@@ -37,7 +37,8 @@ def check_below(names: Sequence[str], body: Sequence[Row], starts: set[int]) -> 
         return body[index].line in starts or (not is_spaced and (body[index].follows_gap or after_title))
 
     def has_words(row: Row) -> bool:
-        return any(isinstance(cell := row.cells[x], str) and cell[-1:].isalpha() for x in typed)
+        cells = (row.cells[x] for x in typed if x < len(row.cells))
+        return any(isinstance(cell, str) and cell[-1:].isalpha() for cell in cells)
 
     def starts_with_name(row: Row) -> bool:
         return as_typed(row.cells[0]).casefold() in known
