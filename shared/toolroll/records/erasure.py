@@ -84,8 +84,8 @@ def _remove_what_was_read(project: str, id: str) -> None:
         return
     chat = ChatStore(project, run.chat)
     traces.erase_from(chat, id)  # First, so that a turn which is under way stores no more of its words.
-    if transcript := chat.transcript.read():
-        for position, message in enumerate(chat.messages_from(1, transcript.length), 1):
-            if message.run == id and message.role == "assistant":
-                chat.replace_message(position, message.model_copy(update={"text": ERASED, "proposals": []}))
+    for message in chat.latest_messages():
+        if message.run == id and message.role == "assistant":
+            erased = message.model_copy(update={"text": ERASED, "proposals": []})
+            chat.replace_message(message.position, erased)
     runs.remove_text(project, id)
