@@ -1,9 +1,10 @@
 """`kill -9` again and again, under every kind of work at once. `kills/` has the work and its invariants."""
 
+import io
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 
 import pytest
 
@@ -60,7 +61,7 @@ def kill_repeatedly(server, kills, chance):
 def test_nothing_is_lost_done_twice_or_left_waiting(world, request, subtests):
     kills, began = request.config.getoption("--kills"), time.monotonic()
     works = [kind(world) for kind in KINDS]
-    with ThreadPoolExecutor(sum(work.threads for work in works)) as pool:
+    with redirect_stdout(io.StringIO()), ThreadPoolExecutor(sum(work.threads for work in works)) as pool:
         for work in [each for each in works for _ in range(each.threads)]:
             pool.submit(work.keep_going)
         try:

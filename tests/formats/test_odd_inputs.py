@@ -6,8 +6,13 @@ from toolroll.domain.problems import Failure
 from toolroll.formats.tables.load import load_table
 
 
-def test_a_row_with_a_number_past_the_last_column_is_refused(tmp_path):
+@pytest.mark.parametrize(
+    "table",
+    [
+        "March,\nItem,Units\nMug,4\nCup,6\n,\nApril,\nItem,=Mug,5\nCup,7\n",
+        "Item,Units\nMug,4\nCup,6\nJug,1\nPot,2\nTotal,13,9\n",
+    ],
+)
+def test_a_row_with_a_number_past_the_last_column_is_refused(tmp_path, table):
     with pytest.raises(Failure):
-        load_table(
-            b"March,\nItem,Units\nMug,4\nCup,6\n,\nApril,\nItem,=Mug,5\nCup,7\n", "a.csv", tmp_path / "t"
-        )
+        load_table(table.encode(), "a.csv", tmp_path / "table")

@@ -7,6 +7,7 @@ from pydantic_core import PydanticSerializationError, to_json
 
 from toolroll.domain.parts import FunctionCall, Opaque, Text
 from toolroll.domain.problems import Failure
+from toolroll.domain.runs import Citation
 from toolroll.log import logger
 from toolroll.providers.meter import Call, Count
 from toolroll.providers.protocol import Delta, HostedCall, Piece, Reply
@@ -45,8 +46,8 @@ def _require_text_in(piece: Piece) -> None:
     match piece:
         case Delta(text):
             text.encode()
-        case HostedCall(call):
-            call.model_dump_json()
+        case HostedCall(document) | (Citation() as document):
+            document.model_dump_json()
         case Reply(message):
             for part in message.parts:
                 if isinstance(part, Text):

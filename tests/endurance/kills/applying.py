@@ -1,13 +1,11 @@
 """`toolroll apply` of a project's folder that keeps changing. One that is cut is simply run again."""
 
-import subprocess
-
 import yaml
 
 from tests.endurance.kills.model import new_tag, tags_in
 from tests.endurance.kills.work import Work
-from tests.rig.dev_server import TOOLROLL, clean_environment
-from toolroll.cli.exits import Exit
+from toolroll.cli.exits import Exit, Stop
+from toolroll.cli.main import main
 
 MOST = 4  # of each kind
 
@@ -21,9 +19,9 @@ class Applying(Work):
         self._write("project.yaml", "timezone: Europe/Madrid\n")
 
     def steps(self):
-        return [self.edit_and_apply]
+        return [self.edit, self.apply, self.apply] if self.tags else [self.edit]
 
-    def edit_and_apply(self):
+    def edit(self):
         name, tag = f"desk{self.chance.randrange(MOST)}", new_tag()
         tools = [
             {"type": "table", "name": "stock", "file": f"../files/{name}.csv"},
@@ -35,22 +33,27 @@ class Applying(Work):
         self._write(f"agents/{name}.checks.yaml", yaml.dump([{"name": name, "input": tag}]))
         self._write(f"plans/{name}.yaml", yaml.dump({"name": name, "channel": "email", "agent": name}))
         self.tags[name] = tag
-        ended = self._apply()
-        assert ended.returncode in (0, Exit.NO_CONNECTION), ended
-        self.done["cut"] += bool(ended.returncode)
+
+    def apply(self):
+        try:
+            self._apply()
+        except Stop as stop:
+            if stop.exit_code != Exit.NO_CONNECTION or "is not answering" not in stop.message:
+                raise
+            self.done["cut"] += 1
 
     def _write(self, name, text):
         (path := self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
 
-    def _apply(self, *options):
+    def _apply(self):
+        """In this process: a new one would seldom have started before the next kill."""
         self.world.server.is_up.wait()
-        environment = clean_environment(TOOLROLL_URL=self.world.server.url, TOOLROLL_API_KEY=self.api.key)
-        command = [TOOLROLL, "apply", self.folder, *options]
-        return subprocess.run(command, env=environment, cwd=self.folder, capture_output=True, text=True)
+        options = ["--url", self.world.server.url, "--key", self.api.key]
+        assert not main(["apply", str(self.folder), *options], standalone_mode=False)
 
     def check_one_more_apply_leaves_one_record_of_each_file(self):
-        assert (ended := self._apply()).returncode == 0, ended
+        self._apply()
         for kind in ("agents", "plans", "checks"):
             assert sorted(each["name"] for each in self.api.all(kind)) == sorted(self.tags)
         [base] = self.api.all("knowledge")

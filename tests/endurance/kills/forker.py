@@ -9,6 +9,7 @@ from importlib import import_module
 
 import toolroll
 from toolroll.cli.main import main
+from toolroll.local import template
 
 # ministack reads its settings when it is imported, and the stack has not made them yet.
 NOT_YET = tuple(f"toolroll.{name}" for name in ("local.dynamodb", "local.s3", "local.starter", "sandbox"))
@@ -17,6 +18,7 @@ if __name__ == "__main__":
     for module in pkgutil.walk_packages(toolroll.__path__, "toolroll."):
         if not module.name.startswith(NOT_YET):
             import_module(module.name)
+    template.template()
     gc.freeze()
     for _ in sys.stdin:
         if not (server := os.fork()):

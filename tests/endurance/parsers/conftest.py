@@ -64,7 +64,7 @@ def fuzz(request, seed, tmp_path):
         print(f"\n{request.node.name}: {outcomes.total()} inputs, {dict(outcomes)}")
         told = []
         for place, (given, number, error) in faults.items():
-            (saved := tmp_path / f"{number}.txt").write_text(given)
+            (saved := tmp_path / f"{number}.txt").write_text(f"{given}\n{place}: {error}\n")
             told.append(f"{place}: {error[:300]}\n    {given[:300]}\n    {saved}")
         if told:
             pytest.fail("\n".join(told), pytrace=False)

@@ -175,7 +175,8 @@ class _Sums:
 
     def add_up(self, column: int, start: int, index: int) -> bool:
         if column not in self._running:
-            self._running[column] = [0j, *accumulate(_both(row.cells[column]) for row in self._rows)]
+            cells = (row.cells[column] if column < len(row.cells) else "" for row in self._rows)
+            self._running[column] = [0j, *accumulate(map(_both, cells))]
         above = self._running[column][index] - self._running[column][start]
         above -= 0 if start else self._left_out.get(column, 0)
         stated = _both(self._rows[index].cells[column])
