@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from email import message_from_string, policy
 from email.message import EmailMessage
+from itertools import count
 
 import httpx2
 
@@ -13,6 +14,7 @@ from tests.endurance.kills.model import new_tag
 from tests.endurance.kills.work import Work
 from tests.rig.client import ok
 from tests.rig.customers import SITE
+from toolroll.domain.limits import FORMS_PER_SOURCE
 
 BOSS, MANY = "boss@shop.example", 10_000
 CUES = [
@@ -85,6 +87,7 @@ class HelpdeskLoad(Work):
             {"channel": "chat", "webhook": f"{world.shop.url}/hook"},
         ]
         self.plans = [self.api.create("plans", **common | each) for each in own]
+        self._forms, self._form_plans, self._form_fields = count(1), [self.plans[2]], common | own[2]
         self.customers, self.idle = [], []
         self.attached = {}  # by a message's tag, that of its file
         self.posts, self.ratings, self.shown = {}, {}, {}  # by the message's id
@@ -121,6 +124,9 @@ class HelpdeskLoad(Work):
 
     def _by_form(self, customer, tag, text):
         """A form has no id by which a repeat could be known, so one that is cut is not sent again."""
+        if not (sent := next(self._forms)) % (FORMS_PER_SOURCE // 2):  # They all come from one address.
+            self._form_plans.append(self.api.create("plans", **self._form_fields | {"name": str(sent)}))
+        customer.plan = self._form_plans[-1]
         fields = {"name": "Buyer", "email": customer.address, "message": text}
         ok(self._public(customer, json=fields, extensions={"once": True}), 202)
         customer.tags.append(tag)

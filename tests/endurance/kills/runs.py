@@ -94,6 +94,7 @@ class Runs(Work):
                 if event["type"] in ENDS:
                     return event["run"]
                 if self.chance.random() < 0.05:
+                    asked.was_cut = True
                     break
         return None
 
@@ -111,7 +112,7 @@ class Runs(Work):
     def check_only_kills_made_runs_fail(self):
         codes = Counter(each.run["error"]["code"] for each in self.asked if each.run["error"])
         self.done["interrupted"] = codes["interrupted"]
-        assert codes.keys() == {"interrupted"}
+        assert codes.keys() <= {"interrupted"}
 
     def check_a_write_is_made_once_at_most_and_its_run_shows_it(self):
         refunds = self.world.refunds()
