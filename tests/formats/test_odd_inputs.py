@@ -3,6 +3,7 @@
 import pytest
 
 from toolroll.domain.problems import Failure
+from toolroll.formats import yaml_text
 from toolroll.formats.tables.load import load_table
 
 
@@ -16,3 +17,7 @@ from toolroll.formats.tables.load import load_table
 def test_a_row_with_a_number_past_the_last_column_is_refused(tmp_path, table):
     with pytest.raises(Failure):
         load_table(table.encode(), "a.csv", tmp_path / "table")
+
+
+def test_a_yaml_number_too_long_to_be_one_stays_text():
+    assert yaml_text.load(digits := "1" * 400 + ".5") == digits

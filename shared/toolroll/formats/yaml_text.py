@@ -15,7 +15,7 @@ _PLAIN = {
     "null": r"~|null|Null|NULL|",
     "bool": r"true|True|TRUE|false|False|FALSE",
     "int": r"-?(0|[1-9][0-9]{0,30})",
-    "float": r"-?(0|[1-9][0-9]*)\.[0-9]+([eE](-[0-9]{1,3}|\+[0-9]{1,2}))?",
+    "float": r"-?(0|[1-9][0-9]{0,30})\.[0-9]+([eE](-[0-9]{1,3}|\+[0-9]{1,2}))?",
 }
 JSON_SCALARS: dict[Any, Any] = {
     None: [(_TAG + kind, re.compile(rf"(?:{pattern})\Z")) for kind, pattern in _PLAIN.items()]
