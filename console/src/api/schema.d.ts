@@ -2499,6 +2499,11 @@ export interface components {
              */
             plan?: string | null;
             /**
+             * Trial
+             * @description That the call was made for.
+             */
+            trial?: string | null;
+            /**
              * Local Day
              * @description Of a plan's call, in the project's time zone.
              */
@@ -5312,11 +5317,6 @@ export interface components {
              */
             better: number;
             /**
-             * Cost Usd
-             * @default 0
-             */
-            cost_usd: number | string;
-            /**
              * Status
              * @default running
              * @enum {string}
@@ -5330,6 +5330,11 @@ export interface components {
             unread: string[];
             /** Finished At */
             finished_at?: string | null;
+            /**
+             * Cost Usd
+             * @description Of its rows in the ledger.
+             */
+            cost_usd: number | string;
             /** @description Why items were skipped. */
             stopped: components["schemas"]["Finding"] | null;
             /**
@@ -5566,11 +5571,6 @@ export interface components {
              */
             better: number;
             /**
-             * Cost Usd
-             * @default 0
-             */
-            cost_usd: number | string;
-            /**
              * Status
              * @default running
              * @enum {string}
@@ -5584,6 +5584,11 @@ export interface components {
             unread: string[];
             /** Finished At */
             finished_at?: string | null;
+            /**
+             * Cost Usd
+             * @description Of its rows in the ledger.
+             */
+            cost_usd: number | string;
             /** @description Why items were skipped. */
             stopped: components["schemas"]["Finding"] | null;
             /**
