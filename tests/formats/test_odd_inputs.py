@@ -2,8 +2,10 @@
 
 import pytest
 
+from tests.rig import papers
 from toolroll.domain.problems import Failure
 from toolroll.formats import yaml_text
+from toolroll.formats.documents.extract import extract
 from toolroll.formats.tables.load import load_table
 
 
@@ -11,7 +13,7 @@ from toolroll.formats.tables.load import load_table
     "table",
     [
         "March,\nItem,Units\nMug,4\nCup,6\n,\nApril,\nItem,=Mug,5\nCup,7\n",
-        "Item,Units\nMug,4\nCup,6\nJug,1\nPot,2\nTotal,13,9\n",
+        ";2026;;2027;\nShop;Q1;Q2;Q1;Q2\nNorth\nVigo;1;2;3;4\nLugo;2;3;4;5\nSubtotal;3;5;7;Shop;Q1;9\n",
     ],
 )
 def test_a_row_with_a_number_past_the_last_column_is_refused(tmp_path, table):
@@ -21,3 +23,9 @@ def test_a_row_with_a_number_past_the_last_column_is_refused(tmp_path, table):
 
 def test_a_yaml_number_too_long_to_be_one_stays_text():
     assert yaml_text.load(digits := "1" * 400 + ".5") == digits
+
+
+def test_a_note_that_lies_infinitely_far_from_its_page_is_still_read():
+    note = f"/Annots [<< /Subtype /FreeText /Contents (Paid) /Rect [300 {'9' * 60}.0 400 720] >>]"
+    [passage] = extract(papers.pdf_of([papers.text_at(40, 700, "Invoice")], entries=note), "a.pdf").passages
+    assert sorted(passage.text.split()) == ["Invoice", "Paid"]

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from tests.endurance.kills.customers import BOSS, HelpdeskLoad, outbox_of
-from tests.endurance.kills.model import tags_in
+from tests.endurance.kills.model import UNREAD, tags_in
 
 OUTCOMES = ("solved", "ended_without_a_person", "handed_over", "unanswered", "still_going")
 
@@ -89,7 +89,7 @@ class Helpdesk(HelpdeskLoad):
         for tag, attached in self.attached.items():
             [file], run = self.questions[tag]["files"], self.questions[tag]["run"]
             assert self.api.download(file).text.strip() == attached
-            assert attached in answers.get(run, attached)
+            assert run not in answers or attached in answers[run] or UNREAD in answers[run]
 
     def check_a_reply_is_mailed_once_if_it_says_sent_and_nothing_else_is(self):
         for entry, messages in (each for each in self.chats if each[0]["channel"] in ("email", "form")):

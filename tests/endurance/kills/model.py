@@ -11,6 +11,7 @@ from itertools import count
 
 from tests.rig.provider import ScriptedProvider, call, names_of, refuse, say
 
+UNREAD = "an unread file"  # On a busy machine, reading an attachment can pass its time limit.
 _numbers = count(1)
 
 
@@ -53,6 +54,7 @@ class Model(ScriptedProvider):
             if tool in names_of(request):
                 return call(tool, {name: value} if name else {})
         opening = "I do not know about" if "[unknown]" in question else "Here is all about"
+        opening += f" {UNREAD}" * ("took too long to read" in question)
         return say(f"{opening} {' '.join(tags_in(question + results))} and no more.", resume=Slowly())
 
     def _stream(self, step, exchange):

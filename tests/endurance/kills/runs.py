@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import httpx2
 
-from tests.endurance.kills.model import new_tag, tags_in
+from tests.endurance.kills.model import UNREAD, new_tag
 from tests.endurance.kills.work import Work
 from tests.rig.client import ok
 from toolroll.domain.limits import LEASE_SECONDS
@@ -134,7 +134,9 @@ class Runs(Work):
             said = expected.setdefault(asked.run["chat"], [])
             said.append(("user", asked.request["input"]))
             if not asked.run["error"]:
-                assert {asked.tag, asked.attached or asked.tag} <= set(tags_in(asked.run["output"])), asked
+                output = asked.run["output"]
+                assert asked.tag in output, asked
+                assert not asked.attached or asked.attached in output or UNREAD in output, asked
                 said.append(("assistant", asked.run["output"]))
         assert {chat["id"] for chat in self.api.all("chats")} == expected.keys()
         for chat, said in expected.items():

@@ -105,6 +105,7 @@ def test_doors(fuzz, api, provider, path):
     provider.violations.clear()  # A caller's own schema goes to the provider as it is.
 
 
+@pytest.mark.filterwarnings("ignore:Unclosed file")  # Starlette's, for a part that never ends
 def test_forms(fuzz, customers, monkeypatch):
     plan = customers.plan("form", active=False, accept_files=True, max_per_sender=10_000, max_per_day=10_000)
     parts = [

@@ -18,6 +18,7 @@ from toolroll.formats.documents import marks
 # PDFium marks a hyphen that ends a line, and puts no break after it.
 _TOKEN = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
 _PRIVATE = re.compile("[\uf020-\uf0ff]")
+_FAR = 1e9  # points. A number in a file can be too large for PDFium, which then gives infinity.
 _SAMPLES = 25
 # The narrowest space, as a share of the font's size.
 WORD_GAP = 0.17
@@ -97,6 +98,7 @@ class Upright:
         return x * self.cos + y * self.sin, x * self.sin - y * self.cos
 
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
+        left, bottom, right, top = (max(-_FAR, min(each, _FAR)) for each in (left, bottom, right, top))
         (x1, y1), (x2, y2) = self.point(left, bottom), self.point(right, top)
         return Box(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
 
