@@ -107,6 +107,17 @@ export const fetchLanguage = async (endpoint: string) =>
 
 export const fetchFileRules = (endpoint: string) => read<FileRules>(`${endpoint}/files`);
 
+/** A browser hides from the page why another origin refused it, so this names what is likely. */
+function adviseDeveloper(error: unknown): never {
+  if (location.protocol === "file:")
+    console.warn("Toolroll: a page that is opened as a file cannot use the widget. Serve it over http.");
+  else
+    console.warn(
+      `Toolroll: the message was not sent. Check that the server is up, that data-plan is right, and that the plan's origins include ${location.origin}.`,
+    );
+  throw error;
+}
+
 /** The server-sent events that answer one message. EventSource cannot POST. */
 export async function* post(endpoint: string, message: object): AsyncGenerator<WidgetEvent> {
   const connection = new AbortController();
@@ -117,7 +128,7 @@ export async function* post(endpoint: string, message: object): AsyncGenerator<W
   };
   try {
     alive();
-    const response = await postJson(endpoint, message, connection.signal);
+    const response = await postJson(endpoint, message, connection.signal).catch(adviseDeveloper);
     if (!response.ok) {
       const { detail, field, remedy = "" } = await response.json();
       if (field === "files") throw aboutFiles(detail, remedy);
