@@ -50,7 +50,8 @@ def kill_repeatedly(server, kills, chance):
         else:
             if not server.is_up.is_set():
                 server.start()
-            enough, give_up = server.answered + chance.randint(5, 80), time.monotonic() + 10
+            most = chance.choice([80] * 5 + [400])  # Now and then, enough for an `apply` to get far.
+            enough, give_up = server.answered + chance.randint(5, most), time.monotonic() + 20
             while server.answered < enough and time.monotonic() < give_up:
                 time.sleep(0.01)
             time.sleep(chance.uniform(0, 0.05))
