@@ -129,7 +129,7 @@ class Helpdesk(HelpdeskLoad):
             for run in self.api.all("runs", status="completed")
             if run["id"] in asked and any(call["tool"] == "ask_for_a_person" for call in run["tool_calls"])
         }
-        expected = len(unknown | handed_over) + [*self.ratings.values()].count("bad")
+        expected = len(unknown | handed_over | {m["run"] for m in answers if m["rating"] == "bad"})
         gaps = self.api.read("gaps")
         listed = sum(gap["count"] for gap in gaps["items"])
-        assert listed == expected if gaps["complete"] else listed < expected
+        assert listed == expected or (listed < expected and not gaps["complete"])

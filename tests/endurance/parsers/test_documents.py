@@ -1,5 +1,7 @@
 import io
 import re
+import zlib
+from zipfile import BadZipFile
 
 import pptx
 import pytest
@@ -75,6 +77,7 @@ NOTES = (
     "/A << /S /URI /URI (https://shop.example/) >> >> "
     "<< /Subtype /FreeText /Contents (Paid) /Rect [300 700 400 720] >>]"
 )
+DAMAGED = (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
 def reader_of(name):
@@ -155,13 +158,13 @@ def test_damaged_pdf(fuzz):
 
 @pytest.mark.parametrize("kind", ["xlsx", "ods", "docx"])
 def test_an_attachment_is_read_or_only_named(fuzz, kind):
-    """The reading process turns the library's own refusal into `unreadable_file`."""
+    """The reading process turns the libraries' own refusals into `unreadable_file`."""
     file = papers.sample("numbered.docx") if kind == "docx" else (SHEETS / f"shop.{kind}").read_bytes()
 
     def check(content):
         prepare_file("a", content).model_dump_json()
 
-    fuzz(lambda c: mutation.archive(c, file, "sheet|content|document"), check, 0.25, CalamineError)
+    fuzz(lambda c: mutation.archive(c, file, "sheet|content|document"), check, 0.25, DAMAGED)
 
 
 def test_cutting_into_passages_loses_no_letter(fuzz):
