@@ -5,7 +5,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
-from decimal import Decimal
 from typing import Any
 
 from toolroll.creation.reading import read_files
@@ -90,7 +89,7 @@ def _read_files(job: TrialJob, trial: StoredTrial, subject: Subject, meter: Mete
     before = read(subject.before)[0] if subject.before and trial.compare else subject.before
     new = subject.model_copy(update={"before": before, "after": after, "is_read": True})
     table.commit(
-        trials.count(job, {"cost_usd": meter.usage.cost_usd}, unread=unread, tried=tried),
+        trials.count(job, {}, unread=unread, tried=tried),
         trials.save_subject(trial, new),
     )
 
@@ -165,14 +164,16 @@ class _Batch:
 
     def _store(self, old: StoredItem, new: StoredItem, rehearsal: Rehearsal) -> StoredItem:
         project = self._job.project
-        added: dict[str, int | Decimal] = {"cost_usd": rehearsal.cost_usd}
         shown = {turn.run for each in (new.before, new.after) if each for turn in each.turns}
         kept = [run for run in rehearsal.runs if run.id in shown]
         if rehearsal.stage is self._after and self._trial.tries_an_edit:
             kept = [run.model_copy(update={"revision": None}) for run in kept]  # No revision has this edit.
-        new = new.model_copy(
-            update={"runs": [*old.runs, *(run.id for run in kept)], "version": old.version + 1}
-        )
+        # The item names its runs before they are written, so that no crash hides one from an erasure.
+        named = old.model_copy(update={"runs": [*old.runs, *(run.id for run in kept)]})
+        with self._storing:
+            table.commit(trials.count(self._job, {}), trials.save_item(self._trial, named, old, _Erased()))
+        old = named.model_copy(update={"version": old.version + 1})
+        new = new.model_copy(update={"runs": old.runs, "version": old.version + 1})
         saves = [
             trials.save_item(self._trial, new, old, _Erased()),
             *(runs.save(project, run) for run in kept),
@@ -181,14 +182,10 @@ class _Batch:
             traces.put(project, run.id, rehearsal.traces[run.id])
         with self._storing:
             try:
-                table.commit(trials.count(self._job, added | items.counts(new)), *saves)
+                table.commit(trials.count(self._job, items.counts(new)), *saves)
             except _Erased:
-                table.commit(trials.count(self._job, added))
                 for run in kept:
                     runs.remove(project, run.id)
-                raise
-            except Exception:  # No item names them, so no erasure would find them.
-                bucket.delete(traces.key(project, run.id) for run in kept)
                 raise
         return new
 
