@@ -188,8 +188,9 @@ class _ChatTurn:
                 message = message and message.model_copy(update={"text": ERASED, "proposals": []})
                 self._end(run, Transcript(length=transcript.length), message)
         except LeaseLost:
-            table.commit(self.active.save(run := self.engine.ended(interrupted())))
-            if traces.is_erased(self.chat, self.read_at):
+            run, is_erased = self.engine.ended(interrupted()), traces.is_erased(self.chat, self.read_at)
+            table.commit(self.active.save(run.without_text() if is_erased else run))
+            if is_erased or traces.is_erased(self.chat, self.read_at):  # An erasure may have come between.
                 runs.remove_text(self.caller.project, run.id)
         return run
 
