@@ -36,6 +36,7 @@ console-types: .venv/installed  ## Write the console's types from the OpenAPI do
 bench: .venv/installed .venv-agno/installed  ## The figures in docs/performance.md. QUESTIONS=folder adds those of search.
 	$(BIN)/python -m benchmarks.turn .venv-agno/bin/python
 	$(BIN)/python -m benchmarks.first_word
+	$(BIN)/python -m benchmarks.breakdown
 	$(BIN)/python -m benchmarks.cost
 	$(BIN)/python -m benchmarks.crowd api
 	$(BIN)/python -m benchmarks.crowd widget

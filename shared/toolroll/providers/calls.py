@@ -1,6 +1,7 @@
 """One call to a text or speech model, on whichever wire format its provider speaks."""
 
-from collections.abc import Generator
+import time
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from typing import TypeVar
@@ -57,7 +58,7 @@ def stream(prompt: Prompt, meter: Meter, *, has_fallback: bool = False) -> Gener
                 )
 
         try:
-            read = well_formed.pieces(wire(prompt, call), call)
+            read = _first_word_first(well_formed.pieces(wire(prompt, call), call))
             with closing(meter.deadline.follow(lambda: read, leave_time)) as pieces:
                 for piece in pieces:
                     if isinstance(piece, Reply):
@@ -73,6 +74,16 @@ def stream(prompt: Prompt, meter: Meter, *, has_fallback: bool = False) -> Gener
             raise failure if has_told else errors.as_retryable(failure) from failure.__cause__
 
     return meter.stream(offer, attempt)
+
+
+def _first_word_first(pieces: Iterator[Piece]) -> Iterator[Piece]:
+    """Reading a burst of deltas would keep the interpreter from the threads that send the first one on."""
+    for piece in pieces:
+        yield piece
+        if isinstance(piece, Delta):
+            time.sleep(0.001)
+            break
+    yield from pieces
 
 
 def text_of(prompt: Prompt, meter: Meter) -> str:

@@ -7,6 +7,7 @@ from concurrent import futures
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from typing import TypeVar
 
 from toolroll.domain import limits
@@ -64,11 +65,11 @@ class Call:
         it, tokens = self.count, -(-self._written // BYTES_PER_TOKEN)
         self.count = Count(it.input_tokens, tokens, it.hosted, it.estimated, it.special)
 
-    @property
+    @cached_property
     def model(self) -> Model:
         return catalog().require(self.held.hold.estimate.model)
 
-    @property
+    @cached_property
     def provider(self) -> Provider:
         return catalog().provider_of(self.model.code)
 

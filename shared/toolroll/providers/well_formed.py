@@ -26,7 +26,8 @@ def pieces(read: Iterator[Piece], call: Call) -> Iterator[Piece]:
 
     try:
         for piece in read:
-            check_count()
+            if not isinstance(piece, Delta):  # A delta's count is our own estimate.
+                check_count()
             _require_text_in(piece)
             yield piece
     except _MISREADINGS as error:
