@@ -843,7 +843,7 @@ Resources:
               Action: ["dynamodb:Query"]
               Resource: !GetAtt Table.Arn
               Condition:
-                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["agents#*", "contacts#*", "spend#*"]}
+                ForAllValues:StringLike: {"dynamodb:LeadingKeys": ["agents#*", "contacts#*", "messages#*", "spend#*"]}
             - Effect: Allow
               Action: ["dynamodb:PutItem"]
               Resource: !GetAtt Table.Arn

@@ -161,6 +161,7 @@ functions:
   Doors:
     may: [check an API key, spend budget, call a model, read files, run a turn, search knowledge, answer a member]
     read: [messages, messages/] # the conversation of a previous response
+    list: [messages]
   Tools:
     may: [check an API key, read files]
     read: [contacts, secrets, /secrets-key]
