@@ -22,7 +22,7 @@ _SETUP = """
 
 
 class Journal:
-    """One row per item, replaced in place, so the file never needs compacting. Not thread-safe."""
+    """One row per item. Not thread-safe."""
 
     def __init__(self, path: Path) -> None:
         self._db = sqlite3.connect(path, timeout=2, check_same_thread=False)
@@ -30,7 +30,7 @@ class Journal:
             self._db.executescript(_SETUP)
             with self._db:
                 self._db.execute("DELETE FROM items WHERE expires < ?", (time.time(),))
-            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds what was deleted.
+            self._wipe()
         except sqlite3.Error:
             self._db.close()
             raise
@@ -60,9 +60,13 @@ class Journal:
                 else:
                     row = *key, item.get("expires", {}).get("N"), json.dumps(item, ensure_ascii=False)
                     self._db.execute("REPLACE INTO items VALUES (?, ?, ?, ?)", row)
-        # Every deletion ends with one of these. Until now, the log still holds what it removed.
+        # Every deletion ends with one of these.
         if any(item is None and pk.startswith(("purges#", "projects")) for (pk, _), item in changes.items()):
-            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._wipe()
+
+    def _wipe(self) -> None:
+        """Despite secure_delete, a deleted row is still in the log, and in pages that it was moved from."""
+        self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
     def close(self) -> None:
         self._db.close()
