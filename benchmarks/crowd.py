@@ -18,33 +18,45 @@ from contextlib import ExitStack, contextmanager
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from benchmarks import ordinary_turn, rig
 from benchmarks.ordinary_turn import Conversation, Model
 from tests.rig.capacity import Capacity, Use
 from tests.rig.client import Api, ok
-from toolroll.domain import limits
+from toolroll.domain import deadline, limits
 from toolroll.domain.deadline import started
 from toolroll.local.folder import read_private
 from toolroll.runs import active_run
-from toolroll.storage import budgets, queue
+from toolroll.storage import budgets, queue, table
 
 SLOWER = 25
 ARRIVING_SECONDS = 12  # Lambda adds 1,000 processes in ten.
 SECONDS = 20
+STORAGE_SECONDS = 0.005  # Without it, hardly any race would be lost.
 LIMITS = {"written": 1_000, "read": 3_000}  # a second, for an item and for a partition
 _habits = contextvars.ContextVar[defaultdict[Any, Any]]("habits")
 
 
 @contextmanager
-def slow_motion() -> Iterator[None]:
+def slow_motion(aws: Any) -> Iterator[None]:
+    def sleep(seconds: float) -> None:
+        time.sleep(seconds * SLOWER)
+
+    def distant(*request: Any, dispatch: Any = aws._dispatch) -> Any:
+        sleep(STORAGE_SECONDS)
+        return dispatch(*request)
+
     periods = ["LEASE_SECONDS", "REPLY_SECONDS", "RUN_SECONDS", "BUDGET_WAIT_SECONDS"]
     retry_after, shared = queue.retry_after, defaultdict[Any, Any](budgets._Habit)
     with ExitStack() as patches:
         for target, changes in [
             (limits, {name: getattr(limits, name) * SLOWER for name in periods}),
             (active_run, {"_HEARTBEAT_SECONDS": active_run._HEARTBEAT_SECONDS * SLOWER}),
+            (deadline, {"_CHECK_SECONDS": deadline._CHECK_SECONDS * SLOWER}),
+            (table, {"time": SimpleNamespace(sleep=sleep)}),
+            (aws, {"_dispatch": distant}),
             (queue, {"retry_after": lambda handle, seconds: retry_after(handle, seconds * SLOWER)}),
             (budgets, {"_habit": lambda payer: _habits.get(shared)[payer]}),
         ]:
@@ -69,7 +81,7 @@ def crowd(stack: Any, conversation: Callable[[], Conversation], size: int) -> No
     def second_of(at: float) -> int:
         return int((at - start) // SLOWER)
 
-    with slow_motion(), Capacity(stack.aws) as capacity:
+    with slow_motion(stack.aws), Capacity(stack.aws) as capacity:
         arrivals = [start + ARRIVING_SECONDS * SLOWER * number / size for number in range(size)]
         going = [started(partial(converse, conversation(), at, start + SECONDS * SLOWER)) for at in arrivals]
         began = Counter(second_of(at) for each in going for at in each.result())
@@ -117,6 +129,7 @@ def require_an_exact_budget(api: Any) -> None:
 
 if __name__ == "__main__":
     way, size = sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 1_000
+    sys.setswitchinterval(1)  # Or thousands of waiting threads spend both cores on asking for their turn.
     resource.setrlimit(resource.RLIMIT_NOFILE, (most := resource.getrlimit(resource.RLIMIT_NOFILE)[1], most))
     with (
         ordinary_turn.servers(model := Model()) as servers,

@@ -104,3 +104,16 @@ def test_many_calls_at_once_fill_the_budget_exactly_and_no_item_grows_with_them(
         results = list(pool.map(lambda _: budgets.place(api.project, hold_of(1), HUNDRED), range(110)))
     assert (sum(isinstance(each, Hold) for each in results), standing(api)) == (100, ("0", "100"))
     assert max(len(str(item)) for item in table.query(allowances.partition(api.project))) < 2_500
+
+
+def test_what_was_lent_under_a_lower_budget_is_not_spent_past_it_by_a_process_that_kept_away(
+    api, monkeypatch
+):
+    habit = budgets._habit(allowances.Payer.at(api.project, None, now()))
+    monkeypatch.setattr(budgets, "_some_numbers", lambda: [7])
+    budgets.release(api.project, budgets.place(api.project, hold_of(1), HUNDRED))
+    habit.allowance = 0
+    monkeypatch.setattr(budgets, "_some_numbers", lambda: [0])
+    assert type(budgets.place(api.project, hold_of(100), Budgets(Decimal(1000)))) is Hold
+    habit.allowance = 7
+    assert budgets.place(api.project, hold_of(1), HUNDRED) == HUNDRED

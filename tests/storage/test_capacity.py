@@ -66,6 +66,18 @@ def test_calls_at_once_spread_their_writes_over_the_shards_and_are_all_counted(s
     assert [row["id"] for row in api.all("usage", limit=9)] == [hold.estimate.id for hold in holds][::-1]
 
 
+@pytest.mark.parametrize("raised", [False, True], ids=["one budget", "a budget that was raised"])
+def test_a_new_process_finds_room_among_many_calls_without_reading_them_all(stack, api, raised):
+    budgets.place(api.project, hold_of(1), Budgets(Decimal(2 if raised else 10_000)))
+    for _ in range(150):
+        budgets._habit.cache_clear()
+        with Capacity(stack.aws) as capacity:
+            budgets.place(api.project, hold_of(1), Budgets(Decimal(10_000)))
+    assert [use.operation for use in capacity.uses if use.sk is None] == []
+    assert 0 < capacity.total("read") <= 24
+    assert api.read("usage")["budget_held_usd"] == "151"
+
+
 def test_runs_are_spread_and_still_listed_newest_first(api, aws, provider):
     provider.always = lambda _: say("Hi")
     runs = [api.run()["id"] for _ in range(12)]

@@ -11,6 +11,7 @@ from typing import TypeVar
 from toolroll.domain.problems import Failure
 
 T = TypeVar("T")
+_CHECK_SECONDS = 0.1
 
 
 def spawn(work: Callable[[], object], *, daemon: bool = True) -> threading.Thread:
@@ -103,7 +104,7 @@ class Deadline:
                 self.check()
                 check()
                 try:
-                    arrived = queue.get(timeout=0.1)
+                    arrived = queue.get(timeout=_CHECK_SECONDS)
                 except Empty:
                     continue
                 if arrived is None:

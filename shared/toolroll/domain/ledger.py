@@ -100,5 +100,9 @@ class Budgets(NamedTuple):
     day: Decimal | None = None
 
     @property
+    def each(self) -> list[Decimal]:
+        return [self.month] if self.day is None else [self.month, self.day]
+
+    @property
     def least(self) -> Decimal:
-        return self.month if self.day is None else min(self.month, self.day)
+        return min(self.each)

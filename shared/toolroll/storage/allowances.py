@@ -1,7 +1,8 @@
 """The items that budgets are counted on, and the writes that move money between them.
 
 A *counter* belongs to a project's month or to a plan's day. Its `used` is all that has been taken from
-that budget, and never passes it. `lent` is the part of that which allowances still account for.
+that budget, and never passes it. `lent` is the part of that which allowances still account for, and
+`lent_under` has the budgets that they were taken under: see `Allowance.taken_under`.
 
 An *allowance* is money taken from the counters in advance: `free`, in one of its holds, or `spent`.
 Calls write to allowances, of which a busy project has many, so no one item or partition is hot.
@@ -106,9 +107,9 @@ def top_up_and_hold(payer: Payer, hold: Hold, budgets: Budgets, amount: Decimal)
                 counter,
                 table.ABSENT | Attr("used").lte(budget - amount),
                 set=items.STAMP | sharded,
-                add={"used": amount, "lent": amount},
+                add={"used": amount, "lent": amount, "lent_under": {budget}},
             )
-            for counter, budget in zip(payer.counters, (b for b in budgets if b is not None), strict=True)
+            for counter, budget in zip(payer.counters, budgets.each, strict=True)
         ),
         table.update(
             _key(payer, hold),
@@ -118,6 +119,10 @@ def top_up_and_hold(payer: Payer, hold: Hold, budgets: Budgets, amount: Decimal)
             remove=["expires"],
         ),
     ]
+
+
+def forget_budgets(counter: Key, passed: set[Decimal]) -> Write:
+    return table.update(counter, Attr("used").gt(max(passed)), discard={"lent_under": passed})
 
 
 def renew(payer: Payer, hold: Hold) -> Write:
@@ -168,4 +173,4 @@ def _takes(hold: Hold) -> ConditionBase:
 
 
 def _spelt(budgets: Budgets) -> str:
-    return " ".join(str(budget) for budget in budgets if budget is not None)
+    return " ".join(map(str, budgets.each))

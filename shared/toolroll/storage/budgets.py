@@ -20,7 +20,9 @@ from toolroll.storage.allowances import Allowance, Payer
 from toolroll.storage.table import Item, Stale, Write
 
 # A top-up also takes this share of what the counters have left, so that few calls need one.
+# Higher numbers take less, or the hundreds that a rush needs would take it all.
 _SPARE = Decimal("0.01")
+_ROOMY = allowances.HOLDS // 2  # With no more holds than this, an allowance is given to another process.
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Standing:
     used: Decimal  # by its counter, with what allowances have free
     spent: Decimal
     held: Decimal
+    lent_under: set[Decimal]
 
 
 @dataclass(frozen=True)
@@ -81,19 +84,21 @@ def place(project: str, hold: Hold, budgets: Budgets) -> Hold | Budgets:
         return hold
     attempts = table.attempts()
     while True:
-        attempt, books = next(attempts), _read(payer)
+        attempt, numbers = next(attempts), _some_numbers()
+        books = _glance(payer, hold, budgets, numbers) or _read(payer)
         # boto3 repeats a write whose answer was lost, and the repeat finds the hold already there.
         for placed in (each for allowance in books.allowances for each in allowance.holds):
             if placed.estimate.id == hold.estimate.id:
                 return placed
         if hold.amount > books.left_of(budgets, "spent", "held").least:
             return books.left_of(budgets, "spent")
-        chosen = _choose(payer, books, hold.amount, attempt)
+        chosen = _choose(payer, books, hold.amount, numbers, attempt)
         needed, unlent = max(hold.amount - chosen.free, Decimal(0)), books.left_of(budgets, "used").least
         if needed > unlent:
             _give_back(each for each in books.allowances if each.free)
             continue
-        amount = min(needed + round((unlent - needed) * _SPARE, 6), unlent) if needed else needed
+        spare = round((unlent - needed) * _SPARE / (1 + chosen.number // 8), 6)
+        amount = min(needed + spare, unlent) if needed else needed
         if outgrown := [
             each for each in books.allowances if _is_outgrown(each, payer, budgets, books, amount)
         ]:
@@ -101,7 +106,11 @@ def place(project: str, hold: Hold, budgets: Budgets) -> Hold | Budgets:
             continue
         hold = hold.model_copy(update={"allowance": chosen.number})
         with suppress(Stale):
-            table.commit(*allowances.top_up_and_hold(payer, hold, budgets, amount))
+            _forget_passed_budgets(payer, books)
+            if needed or not chosen.taken_under:
+                table.commit(*allowances.top_up_and_hold(payer, hold, budgets, amount))
+            else:
+                table.commit(allowances.hold_from(payer, hold, budgets))
             habit.allowance = chosen.number
             return hold
 
@@ -151,6 +160,30 @@ def _payer(project: str, hold: Hold) -> Payer:
     return Payer.at(project, hold.plan, hold.estimate.at)
 
 
+def _some_numbers() -> list[int]:
+    """Two from each doubling. However many allowances are busy, some of these are just past them."""
+    return sorted({0, *(random.randrange(2**power, 2 ** (power + 1)) for power in [*range(11)] * 2)})
+
+
+def _glance(payer: Payer, hold: Hold, budgets: Budgets, numbers: list[int]) -> _Books | None:
+    """The counters and a few allowances. None where the others matter: near a budget, or to be swept."""
+    keys = [payer.allowance(number) for number in (hold.allowance or 0, *numbers)]
+    stored = table.get_many([*payer.counters, *keys])
+    if any(counter not in stored for counter in payer.counters):
+        return None
+    if any(each.expires_at < now() for item in stored.values() for each in allowances.holds_on(item)):
+        return None
+    found = [each for item in stored.values() if (each := Allowance.of(payer.project, item))]
+    month, *day = standings = [_standing(stored[counter], found) for counter in payer.counters]
+    books = _Books(month, day[0] if day else None, found)
+    most = hold.amount + max(books.left_of(budgets, "used").least, Decimal(0)) * _SPARE
+    is_near = any(
+        standing.used + most > min({budget, *standing.lent_under})
+        for standing, budget in zip(standings, budgets.each, strict=True)
+    )
+    return None if is_near else books
+
+
 def _read(payer: Payer, *, sweep: bool = True) -> _Books:
     """Counters first: money that moves meanwhile is then missed, and never counted twice."""
     day = (table.get(payer.day) or {}) if payer.day else None
@@ -174,19 +207,17 @@ def _standing(counter: Item, lent_to: list[Allowance]) -> Standing:
         used=used,
         spent=used - counter.get("lent", 0) - its_own + sum(each.spent for each in lent_to),
         held=Decimal(its_own + sum(hold.amount for each in lent_to for hold in each.holds)),
+        lent_under=counter.get("lent_under", set()),
     )
 
 
-def _choose(payer: Payer, books: _Books, amount: Decimal, attempt: int) -> Allowance:
-    """One that has the money, or else any of enough to be half full. Each lost race looks wider."""
+def _choose(payer: Payer, books: _Books, amount: Decimal, numbers: list[int], attempt: int) -> Allowance:
+    """One with room and money, or else the first with room. Each lost race looks wider."""
     own = {each.number: each for each in books.allowances if each.payer == payer}
-    wanted = 1 + 2 * sum(len(each.holds) for each in own.values()) // allowances.HOLDS + attempt**2
-    roomy = [
-        each
-        for each in (own.get(number) or Allowance(payer, number) for number in range(wanted))
-        if len(each.holds) < allowances.HOLDS
-    ]
-    return random.choice([each for each in roomy if each.free >= amount and not attempt] or roomy)
+    funded = [each for each in own.values() if len(each.holds) <= _ROOMY and each.free >= amount]
+    seen = [own.get(number) or Allowance(payer, number) for number in numbers]
+    seen.sort(key=lambda each: max(len(each.holds), _ROOMY))
+    return random.choice(funded if funded and not attempt else seen[: 1 + 3 * attempt])
 
 
 def _is_outgrown(other: Allowance, payer: Payer, budgets: Budgets, books: _Books, amount: Decimal) -> bool:
@@ -196,6 +227,13 @@ def _is_outgrown(other: Allowance, payer: Payer, budgets: Budgets, books: _Books
     if other.payer == payer:
         return other.taken_under != budgets
     return other.taken_under.month < books.month.used + amount
+
+
+def _forget_passed_budgets(payer: Payer, books: _Books) -> None:
+    """Once nothing is outgrown. Until then, every glance would find the counter near a budget."""
+    for counter, standing in zip(payer.counters, (books.month, books.day), strict=False):
+        if standing and (passed := {each for each in standing.lent_under if each < standing.used}):
+            table.commit(allowances.forget_budgets(counter, passed))
 
 
 def _give_back(idle: Iterable[Allowance]) -> int:
