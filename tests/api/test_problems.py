@@ -54,6 +54,7 @@ def test_bad_input_names_the_field_and_the_remedy_and_changes_nothing(api, field
         ({"secret": "s", "auth": "cookie"}, "auth"),
         ({"bind": {"email": "user.email"}}, "bind.email"),
         ({"parameters": {"type": "string"}}, "parameters.type"),
+        ({"parameters": {"type": "object", "properties": None}}, "parameters.properties"),
         ({"parameters": {"id": {"type": "string"}}}, "parameters.type"),
         (
             {"parameters": {"type": "object", "properties": {"id": {"type": "text"}}}},

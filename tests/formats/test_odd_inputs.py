@@ -29,3 +29,10 @@ def test_a_note_that_lies_infinitely_far_from_its_page_is_still_read():
     note = f"/Annots [<< /Subtype /FreeText /Contents (Paid) /Rect [300 {'9' * 60}.0 400 720] >>]"
     [passage] = extract(papers.pdf_of([papers.text_at(40, 700, "Invoice")], entries=note), "a.pdf").passages
     assert sorted(passage.text.split()) == ["Invoice", "Paid"]
+
+
+def test_text_that_is_drawn_infinitely_large_does_not_stop_the_other_pages():
+    huge = f"{'9' * 30}.0"
+    pages = [f"{huge} 0 0 {huge} 0 0 cm\n".encode() * 3 + papers.text_at(0, 0, "Paid")]
+    [passage] = extract(papers.pdf_of([*pages, papers.text_at(40, 700, "Invoice")]), "a.pdf").passages
+    assert "Invoice" in passage.text

@@ -232,7 +232,8 @@ class Http(Entry):
             if place.where == "body" and (self.body or self.method == "GET"):
                 why = "`body` names the whole body" if self.body else "A GET has no body"
                 raise FieldError(f"{why}.", "Put it in the query.", field=f"place.{name}")
-        known = {*(self.parameters or {}).get("properties", ()), *(self.fixed or ()), *(self.bind or ())}
+        declared = (self.parameters or {}).get("properties")  # The schema is checked later.
+        known = {*(declared if isinstance(declared, dict) else ()), *(self.fixed or ()), *(self.bind or ())}
         if self.body and (self.method == "GET" or self.body not in known):
             remedy = "Name one of `parameters`, and use a method that has a body."
             raise FieldError("There is no such argument, or no body.", remedy, field="body")

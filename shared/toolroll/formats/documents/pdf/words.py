@@ -86,7 +86,8 @@ class Upright:
         turns = Counter({0: 0})
         for index in range(0, count, count // _SAMPLES + 1):
             if not raw.FPDFText_IsGenerated(layer, index) and raw.FPDFText_GetMatrix(layer, index, matrix):
-                turns[round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4] += 1
+                angle = math.atan2(matrix.b, matrix.a)
+                turns[0 if math.isnan(angle) else round(angle / (math.pi / 2)) % 4] += 1
         return cls(*((1, 0), (0, 1), (-1, 0), (0, -1))[turns.most_common(1)[0][0]])
 
     @property
