@@ -12,13 +12,14 @@ from toolroll.records.knowledge import readable
 from toolroll.search import ranking
 from toolroll.search.ranking import Scope
 from toolroll.storage import bucket, knowledge, table
+from toolroll.storage.local_copies import again_if_forgotten
 from toolroll.storage.slots import BatchRead
 
 
 def search_knowledge(caller: Caller, id: str, request: SearchRequest) -> SearchResult:
     base = readable(caller, id)
     meter = Meter(get_project(caller.project), caller.user, Deadline(limits.TOOL_SECONDS - 5))
-    found = ranking.find(scopes_of(base.owner, [base.id]), request.query, meter)
+    found = again_if_forgotten(lambda: ranking.find(scopes_of(base.owner, [base.id]), request.query, meter))
     items = [
         FoundPassage(file=hit.file, name=hit.name, url=hit.url, **vars(hit.passage)) for hit in found.hits
     ]

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
+T = TypeVar("T")
 _ROOM_BYTES = 1_000_000_000
 _fetching: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -31,6 +33,18 @@ def get(key: str, download: Callable[[str, Path], bool]) -> Path | None:
 def forget(keys: Iterable[str]) -> None:
     for key in keys if _folder.cache_info().currsize else ():
         _path(key).unlink(missing_ok=True)
+
+
+def again_if_forgotten(work: Callable[[], T]) -> T:
+    """For work that gets a copy and then opens it. Another thread may delete the object in between."""
+    for _ in range(3):
+        try:
+            return work()
+        except Exception as error:
+            cannot_open = getattr(error, "sqlite_errorname", None) == "SQLITE_CANTOPEN"
+            if not (cannot_open or isinstance(error, FileNotFoundError)):
+                raise
+    return work()
 
 
 def _path(key: str) -> Path:

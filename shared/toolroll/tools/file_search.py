@@ -10,6 +10,7 @@ from toolroll.domain.knowledge import KnowledgeBase
 from toolroll.domain.parts import Json
 from toolroll.domain.runs import Citation
 from toolroll.domain.tools import FileSearch
+from toolroll.storage.local_copies import again_if_forgotten
 from toolroll.tools import reading_cache
 from toolroll.tools.kinds import CompileContext, Function, ToolContext, Withhold, object_of
 
@@ -31,12 +32,15 @@ def build(entry: FileSearch, agent: Agent, context: CompileContext) -> Function:
         from toolroll.records.searching import scopes_of  # Only a turn that searches pays for these.
         from toolroll.search import ranking
 
-        scopes = scopes_of(agent.owner, [base.id for base in bases], context.without)
-        if readings:
-            own = reading_cache.fetch(agent, readings[0])[1]
-            scopes.append(ranking.Scope(own, only=[reading.file for reading in readings]))
+        def search() -> ranking.Found:
+            scopes = scopes_of(agent.owner, [base.id for base in bases], context.without)
+            if readings:
+                own = reading_cache.fetch(agent, readings[0])[1]
+                scopes.append(ranking.Scope(own, only=[reading.file for reading in readings]))
+            return ranking.find(scopes, arguments["query"], tool_context.meter)
+
         found = []
-        for hit in ranking.find(scopes, arguments["query"], tool_context.meter).hits:
+        for hit in again_if_forgotten(search).hits:
             passage = hit.passage
             source = Citation(title=hit.name, url=hit.url, file=hit.file, page=passage.page, used=False)
             number = tool_context.record.found(source, passage.text)

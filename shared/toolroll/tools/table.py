@@ -10,12 +10,17 @@ from toolroll.domain.parts import Json
 from toolroll.domain.problems import Failure, did_you_mean
 from toolroll.domain.tool_fields import SenderField
 from toolroll.domain.tools import Table
+from toolroll.storage.local_copies import again_if_forgotten
 from toolroll.tools import reading_cache
 from toolroll.tools.kinds import CompileContext, Function, ToolContext, Withhold, object_of
 from toolroll.tools.tables import own_rows, personal_data, sql
 
 
 def build(entry: Table, agent: Agent, context: CompileContext) -> Function:
+    return again_if_forgotten(lambda: _build(entry, agent, context))
+
+
+def _build(entry: Table, agent: Agent, context: CompileContext) -> Function:
     [reading] = reading_cache.usable(agent, entry.sources())
     about = reading.columns
     try:
@@ -29,15 +34,18 @@ def build(entry: Table, agent: Agent, context: CompileContext) -> Function:
         raise Withhold("not_ready", str(failure)) from None
 
     def run(arguments: Json, _: ToolContext) -> str:
+        return again_if_forgotten(lambda: query(arguments["sql"]))
+
+    def query(statement: str) -> str:
         # The file may have been replaced since the turn began, so what is queried is judged again.
         latest, database = reading_cache.fetch(agent, reading)
         try:
             if not entry.bind:
                 _require_nothing_personal(entry, agent, latest, context)
-                return sql.query(database, entry.name, arguments["sql"])
+                return sql.query(database, entry.name, statement)
             with tempfile.TemporaryDirectory() as scratch:
                 own_rows.copy(database, own := Path(scratch, "own"), _owner(entry, latest, database, context))
-                return sql.query(own, entry.name, arguments["sql"])
+                return sql.query(own, entry.name, statement)
         except Withhold as why:
             raise Failure(why.reason, "The table has just been replaced, and cannot be used now.") from None
 
