@@ -101,9 +101,8 @@ def receive(plan: Plan, given: VisitorMessage, source: str, emit: Callable[[Docu
     sender, resumes, until = sender_of(plan, given, source)
     stored = intake.receive(plan, _inbound(plan, given, sender, resumes))
     visitor = tokens.for_reading(plan, stored.chat, until)
-    [theirs] = _shown(
-        plan, stored.chat, ChatStore(plan.owner, stored.chat).messages_from(stored.position, 1), until
-    )
+    message = stored.message or ChatStore(plan.owner, stored.chat).messages_from(stored.position, 1)[0]
+    [theirs] = _shown(plan, stored.chat, [message], until)
     emit(Accepted(visitor=visitor, message=theirs.id, files=theirs.files))
 
     def answer() -> None:

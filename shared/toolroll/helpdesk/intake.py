@@ -13,7 +13,7 @@ from toolroll.domain.conversation import Conversation, ReturnPath, Waiting
 from toolroll.domain.enclosures import sources_of
 from toolroll.domain.files import File
 from toolroll.domain.inbox import WAITING
-from toolroll.domain.messages import Unanswered
+from toolroll.domain.messages import Message, Unanswered
 from toolroll.domain.plans import Plan
 from toolroll.domain.problems import Problem
 from toolroll.domain.wording import Language
@@ -55,6 +55,7 @@ class Inbound:
 class Stored(NamedTuple):
     chat: str
     position: int
+    message: Message | None = None  # unless it had come before
 
 
 class _Known(NamedTuple):
@@ -135,7 +136,7 @@ def _store(plan: Plan, inbound: Inbound, caps: Caps, known: _Known) -> Stored:
         _queue_or_explain(conversation, caps, waiting)
     _note_new_objects(conversation, inbound.sender)
     conversation.commit()
-    return Stored(conversation.chat.id, position)
+    return Stored(conversation.chat.id, position, message)
 
 
 def _note_new_objects(conversation: ConversationTransaction, sender: Sender) -> None:

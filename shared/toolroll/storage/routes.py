@@ -15,6 +15,8 @@ from toolroll.storage import items, records, table
 from toolroll.storage.slots import Slot
 from toolroll.storage.table import Item, Key, Write
 
+_routes_by_id: dict[str, Item] = {}
+
 
 def _hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:40]
@@ -25,8 +27,11 @@ def _route(name: str) -> Key:
 
 
 def plan_at(name: str) -> Plan | None:
-    found = table.get(_route(name))
-    return records.record(PLANS, found["project"], found["plan"]).read() if found else None
+    if not (found := _routes_by_id.get(name) or table.get(_route(name))):
+        return None
+    if found["plan"] == name:  # A number can move to another plan, but an id never does.
+        _routes_by_id[name] = found
+    return records.record(PLANS, found["project"], found["plan"]).read()
 
 
 def add_route(name: str, plan: Plan, otherwise: Exception) -> Write:
