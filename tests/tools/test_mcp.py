@@ -223,7 +223,7 @@ def test_a_session_keeps_the_checked_address_and_checks_tls_against_the_name(api
     authority, serving = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("crm.example").configure_cert(serving)
     trusting, asked = ssl.create_default_context(cadata=authority.cert_pem.bytes().decode()), []
-    monkeypatch.setattr(outbound, "tls", lambda: trusting)
+    monkeypatch.setattr("toolroll.tls.context", lambda: trusting)
     monkeypatch.setattr(outbound, "resolve", lambda host, _: asked.append(host) or ["127.0.0.1"])
     configure(TOOLROLL_ALLOW_HOSTS="crm.example, other.example")
     with Shop(serving) as shop:

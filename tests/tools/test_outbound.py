@@ -85,7 +85,7 @@ def test_tls_is_checked_against_the_name_though_the_connection_goes_to_the_check
     authority, serving = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("shop.example").configure_cert(serving)
     trusting = ssl.create_default_context(cadata=authority.cert_pem.bytes().decode())
-    monkeypatch.setattr(outbound, "tls", lambda: trusting)
+    monkeypatch.setattr("toolroll.tls.context", lambda: trusting)
     configure(TOOLROLL_ALLOW_HOSTS="shop.example, other.example")
     dns["shop.example"] = iter([["127.0.0.1"]]).__next__  # A second look-up would fail.
     dns["other.example"] = ["127.0.0.1"]

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import httpx2
 
+from toolroll import tls
 from toolroll.domain import limits
 from toolroll.domain.catalog import DEFAULT, Provider
 from toolroll.domain.parts import Json
@@ -67,7 +68,7 @@ _creating = threading.Lock()
 
 @cache
 def client() -> httpx2.Client:
-    return httpx2.Client(timeout=TIMEOUT, limits=httpx2.Limits(max_connections=None))
+    return httpx2.Client(verify=tls.context(), timeout=TIMEOUT, limits=httpx2.Limits(max_connections=None))
 
 
 def events(provider: Provider, path: str, request: Json) -> Iterator[Json]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import httpx2
 
+from toolroll import tls
 from toolroll.domain.deadline import Deadline
 from toolroll.domain.problems import Failure
 from toolroll.tools import outbound, redirects
@@ -20,7 +21,7 @@ class GuardedTransport(httpx2.AsyncBaseTransport):
         self, url: httpx2.URL, addresses: list[str], deadline: Deadline, stop: Callable[[Failure], None]
     ) -> None:
         self._url, self._addresses, self._deadline, self._stop = url, addresses, deadline, stop
-        self._inner, self._room = httpx2.AsyncHTTPTransport(verify=outbound.tls()), SESSION_BYTES
+        self._inner, self._room = httpx2.AsyncHTTPTransport(verify=tls.context()), SESSION_BYTES
         self.status = 0  # of the latest answer, which the SDK's errors do not tell
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:

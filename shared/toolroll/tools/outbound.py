@@ -3,15 +3,14 @@
 import codecs
 import re
 import socket
-import ssl
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import httpx2
 
+from toolroll import tls
 from toolroll.domain import limits
 from toolroll.domain.deadline import Deadline
 from toolroll.domain.problems import Failure
@@ -148,7 +147,7 @@ def _send(request: httpx2.Request, deadline: Deadline) -> Iterator[httpx2.Respon
         raise Failure("address_refused", "Refused: only http and https addresses are allowed.")
     host, port = host_and_port(request.url)
     # A bare transport has no cookie jar, proxy, retry or log line, and is not shared between projects.
-    with httpx2.HTTPTransport(verify=tls()) as transport:
+    with httpx2.HTTPTransport(verify=tls.context()) as transport:
         for address in allowed_addresses(host, port):
             deadline.check()
             try:
@@ -221,8 +220,3 @@ def _detect(content: bytes) -> str | None:
     era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
     found = chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1, prefer_superset=True)
     return found["encoding"]
-
-
-@cache
-def tls() -> ssl.SSLContext:
-    return httpx2.create_ssl_context()
