@@ -10,7 +10,7 @@ from tests.rig.provider import call, held, say
 from toolroll.domain.base import new_id
 from toolroll.local.presigned import Presigned
 from toolroll.records import erasure, references
-from toolroll.storage import runs, table, trials
+from toolroll.storage import runs, table, traces, trials
 from toolroll.trials import batches, items
 
 
@@ -108,6 +108,15 @@ def test_a_trial_that_begins_during_an_erasure_keeps_nothing(api, chat, words, e
     trial = api.trial(agent, replay=1)
     assert trial["items"][0]["erased"]
     assert words not in str(trial)
+
+
+def test_an_attempt_withdraws_the_trace_that_it_wrote_just_after_an_erasure(
+    api, provider, stack, chat, words, erase, before
+):
+    provider.always = lambda _: say("Again.")
+    before(traces, "put", erase)
+    assert api.trial(api.all("runs")[0]["agent"], replay=1)["items"][0]["erased"]
+    assert [path for path in files_with(stack.data, words) if "traces" in path] == []
 
 
 class Killed(Exception):
