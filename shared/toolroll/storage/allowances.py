@@ -81,7 +81,8 @@ def stored(project: str) -> dict[str, Item]:
     """The months' counters and all allowances, by sort key. The counters are read first."""
     found = {item["sk"]: item for item in table.query(partition(project), batch=1000)}
     if any("sharded" in item for item in found.values()):
-        found |= {item["sk"]: item for item in shards.query(partition(project), _PREFIX, batch=4000)}
+        others = shards.query(partition(project), batch=4000, among=range(1, shards.COUNT))
+        found |= {item["sk"]: item for item in others}
     return found
 
 

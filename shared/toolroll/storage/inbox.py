@@ -60,7 +60,7 @@ def walk(project: str, lists: Iterable[ListName], start: str | None, batch: int)
             high=start or table.LAST,
             descending=True,
             batch=batch,
-            count=_shards_of(name),
+            among=range(_shards_of(name)),
         )
         for name in lists
     ]

@@ -27,12 +27,10 @@ def query(
     *,
     descending: bool = False,
     batch: int = 200,
-    count: int = COUNT,
+    among: range = range(COUNT),
 ) -> Iterator[Item]:
-    """As `table.query`, over the first `count` shards. Their first pages are fetched at the same time."""
-    share = min(batch, batch * 2 // count + 1)
-    each = [
-        table.query(partition(pk, n), low, high, descending=descending, batch=share) for n in range(count)
-    ]
+    """As `table.query`, over these shards. Their first pages are fetched at the same time."""
+    share = min(batch, batch * 2 // len(among) + 1)
+    each = [table.query(partition(pk, n), low, high, descending=descending, batch=share) for n in among]
     firsts = at_once([partial(list[Item], islice(shard, 1)) for shard in each])
     yield from heapq.merge(*map(chain, firsts, each), key=lambda item: item["sk"], reverse=descending)
