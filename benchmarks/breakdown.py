@@ -64,7 +64,7 @@ if __name__ == "__main__":
         rig.patched(outbound, fetch=timed("HTTP with the tool", outbound.fetch)),
         rig.patched(connection, events=timed_events),
     ):
-        agent = api.ready(api.create("agents", **servers.agent)["id"])["id"]
+        agent = servers.agent_in(api)
         turns = [turn(api, agent) for _ in range(WARM_UP + TURNS)][WARM_UP:]
     for name in turns[0][1]:
         first, whole = (median(each[side][name] for each in turns) / 1000 for side in (0, 1))

@@ -67,7 +67,7 @@ if __name__ == "__main__":
         tempfile.TemporaryDirectory() as scratch,
         rig.stack(servers, Path(scratch)) as (stack, api),
     ):
-        agent = api.ready(api.create("agents", **servers.agent)["id"])["id"]
+        agent = servers.agent_in(api)
         plan = ordinary_turn.widget_plan(api, agent, wait_seconds=0)
         counts = {
             "API": count(stack, model, ordinary_turn.by_api(api.key, agent)),

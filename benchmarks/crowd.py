@@ -44,10 +44,6 @@ def slow_motion(aws: Any) -> Iterator[None]:
     def sleep(seconds: float) -> None:
         time.sleep(seconds * SLOWER)
 
-    def distant(*request: Any, dispatch: Any = aws._dispatch) -> Any:
-        sleep(STORAGE_SECONDS)
-        return dispatch(*request)
-
     periods = ["LEASE_SECONDS", "REPLY_SECONDS", "RUN_SECONDS", "BUDGET_WAIT_SECONDS"]
     retry_after, shared = queue.retry_after, defaultdict[Any, Any](budgets._Habit)
     with ExitStack() as patches:
@@ -56,11 +52,11 @@ def slow_motion(aws: Any) -> Iterator[None]:
             (active_run, {"_HEARTBEAT_SECONDS": active_run._HEARTBEAT_SECONDS * SLOWER}),
             (deadline, {"_CHECK_SECONDS": deadline._CHECK_SECONDS * SLOWER}),
             (table, {"time": SimpleNamespace(sleep=sleep)}),
-            (aws, {"_dispatch": distant}),
             (queue, {"retry_after": lambda handle, seconds: retry_after(handle, seconds * SLOWER)}),
             (budgets, {"_habit": lambda payer: _habits.get(shared)[payer]}),
         ]:
             patches.enter_context(rig.patched(target, **changes))
+        patches.enter_context(rig.slower_storage(aws, STORAGE_SECONDS * SLOWER))
         yield
 
 
@@ -139,7 +135,7 @@ if __name__ == "__main__":
         keys = read_private(Path(scratch) / "credentials.json")
         with Api(stack.url, keys["admin_key"]) as admin:
             ok(admin.patch(f"/v1/projects/{keys['project']}", json={"monthly_budget_usd": "1000"}))
-        agent = api.ready(api.create("agents", **servers.agent)["id"])["id"]
+        agent = servers.agent_in(api)
         plan = ordinary_turn.widget_plan(api, agent, wait_seconds=1)
         ways = {
             "api": partial(ordinary_turn.by_api, api.key, agent),

@@ -1,7 +1,6 @@
 """The storage round trips before a turn's first word, and that word's time if each takes 5 ms longer."""
 
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -15,15 +14,10 @@ TURNS, ADDED_MS, COUNTING_MS = 60, 5, 100
 
 def measure(stack: Any, api: Any, what: str, path: str, **request: Any) -> None:
     """Trips are counted by making each so slow that only those in sequence add to the time."""
-    dispatch, first = stack.aws._dispatch, dict[int, list[float]]()
+    first = dict[int, list[float]]()
     for number in range(TURNS):
         for added in (0, ADDED_MS, COUNTING_MS)[: 3 if number < 7 else 2]:
-
-            def slow(*request: Any, seconds: float = added / 1000) -> Any:
-                time.sleep(seconds)
-                return dispatch(*request)
-
-            with rig.patched(stack.aws, _dispatch=slow):
+            with rig.slower_storage(stack.aws, added / 1000):
                 first.setdefault(added, []).append(
                     rig.timed_turn(api, path, b"word199", **request).first_token
                 )
@@ -40,7 +34,7 @@ if __name__ == "__main__":
         tempfile.TemporaryDirectory() as scratch,
         rig.stack(servers, Path(scratch)) as (stack, api),
     ):
-        agent = api.ready(api.create("agents", **servers.agent)["id"])["id"]
+        agent = servers.agent_in(api)
         chat = api.create("chats")["id"]
         widget = f"/v1/channels/widget/{widget_plan(api, agent, wait_seconds=0)}"
         for what, question in {"with no tool": rig.NO_TOOL, "after a tool call": "Order 7?"}.items():

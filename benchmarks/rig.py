@@ -50,6 +50,10 @@ class Servers(NamedTuple):
             "tools": [tool | {"url": f"{self.shop}/orders/{{id}}"}],
         }
 
+    def agent_in(self, api: Any) -> str:
+        """The id of a new one that is ready."""
+        return str(api.ready(api.create("agents", **self.agent)["id"])["id"])
+
 
 class Timing(NamedTuple):
     first_token: float
@@ -91,6 +95,17 @@ def stack(using: Servers, data: Path) -> Iterator[tuple[Stack, Any]]:
 def patched(target: object, **changes: Any) -> AbstractContextManager[Any]:
     patch: AbstractContextManager[Any] = mock.patch.multiple(target, **changes)
     return patch
+
+
+def slower_storage(aws: Any, seconds: float) -> AbstractContextManager[Any]:
+    """Each call waits first, as if storage were a network away."""
+    dispatch = aws._dispatch
+
+    def slow(*request: Any) -> Any:
+        time.sleep(seconds)
+        return dispatch(*request)
+
+    return patched(aws, _dispatch=slow)
 
 
 def precompile() -> None:
