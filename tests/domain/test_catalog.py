@@ -74,7 +74,9 @@ def test_an_agent_still_opens_after_an_operator_drops_its_code(api, configure, t
     configure(TOOLROLL_CATALOG=str(own))
     assert api.read(f"agents/{agent}")["model"] == "gpt-4"
     assert "gpt-4" in refused(api.post("/v1/runs", json={"input": "Hi", "chat": thread}), 409)["detail"]
-    assert api.create("agents", model="big")["model"] == "big"
+    new = api.create("agents", model="big")
+    assert new["model"] == "big"
+    api.ready(new["id"])  # Or its first step would use the provider's client while `configure` closes it.
 
 
 def test_the_catalog_can_be_held_against_what_the_provider_serves(api, provider):
