@@ -8,6 +8,7 @@ import pytest
 from tests.helpdesk.test_pipeline import ask
 from tests.rig.client import eventually, ok, refused
 from tests.rig.provider import KEY, call, held, say
+from toolroll.records.conversation import ConversationTransaction, update_conversation
 from toolroll.storage import bucket, conversations, parameters, routes, table
 
 
@@ -187,3 +188,17 @@ def test_deleting_a_project_takes_its_large_runs_and_unfinished_uploads(api, adm
         bucket.put(f"{folder}/left/over", b"private")
     ok(admin.delete(f"/v1/projects/{api.project}"), 204)
     assert [bucket.keys_in(folder) for folder in folders] == [[], []]
+
+
+def test_the_reply_function_tells_a_customer_whose_chat_became_a_persons_while_they_waited(
+    api, customers, provider
+):
+    plan = customers.plan("chat", acknowledge=True)
+    provider.will(step := held(say("One moment.")))
+    chat = customers.chat(plan, "First", wait=False)
+    eventually(lambda: provider.requests)
+    customers.chat(plan, "Second", wait=False)
+    update_conversation(api.project, chat, ConversationTransaction.take_over)  # as an unsure delivery does
+    step.resume.set()
+    customers.settle()
+    assert [each["notice"] for each in api.all(f"chats/{chat}/messages")].count(True) == 1
